@@ -1,0 +1,143 @@
+#include "nn/incremental_learner.hpp"
+
+#include <limits>
+
+#include "base/error.hpp"
+#include "nn/product.hpp"
+
+namespace facedir {
+namespace {
+
+Matrix with_constant_input(const Matrix& inputs, int width) {
+  if (inputs.rows() * padded(width + 1) > std::numeric_limits<int>::max()) {
+    throw Error("{} examples are too many to hold at once", inputs.rows());
+  }
+  Matrix result = Matrix::Zero(inputs.rows(), padded(width + 1));
+  if (inputs.rows() > 0) result.leftCols(width) = inputs;
+  result.col(width).setOnes();
+  return result;
+}
+
+}  // namespace
+
+double IncrementalLearner::run_epoch() {
+  if (options_.shuffle_seed) random_.shuffle(order_);
+  double error = 0;
+  for (std::span<const int> upcoming = order_; !upcoming.empty(); upcoming = upcoming.subspan(1)) {
+    propagate_forward(upcoming);
+    error += propagate_back({targets_.row(upcoming.front()).data(), targets_.cols()});
+    update_weights();
+  }
+  return error / static_cast<double>(order_.size());
+}
+
+// 1. o_j = σ(net_j), where net_j = Σ_i w_ji x_ji
+void IncrementalLearner::propagate_forward(std::span<const int> upcoming) {
+  first_->find_sums(upcoming, layers_.front().o.data());
+  for (std::size_t index = 0; index < layers_.size(); ++index) {
+    Units& layer = layers_[index];
+    for (int j = 0; index > 0 && j < layer.count; ++j) {
+      layer.o[j] = layer.w0[j] + layer.w.row(j).dot(layers_[index - 1].o);
+    }
+    activate(layer.activation, {layer.o.data(), layer.o.size()});
+    layer.o.array() *= layer.is_real.array();
+  }
+}
+
+// 2. δ_k = o_k (1 - o_k) (t_k - o_k) for each output unit k
+// 3. δ_h = o_h (1 - o_h) Σ_k w_kh δ_k for each hidden unit h
+float IncrementalLearner::propagate_back(const ConstValues& t) {
+  Units& output = layers_.back();
+  const ConstValues o(output.o.data(), output.count);
+  output_error_terms(options_.loss, output.activation, o, t, {output.delta.data(), output.count});
+  for (std::size_t index = layers_.size() - 1; index > 0; --index) {
+    const Units& above = layers_[index];
+    Units& hidden = layers_[index - 1];
+    hidden.delta = above.w.row(0) * above.delta[0];
+    for (int k = 1; k < above.count; ++k) hidden.delta += above.w.row(k) * above.delta[k];
+    scale_by_slope(hidden.activation, {hidden.o.data(), hidden.o.size()},
+                   {hidden.delta.data(), hidden.delta.size()});
+  }
+  return output_error(options_.loss, o, t);
+}
+
+// 4. w_ji += Δw_ji, where Δw_ji(n) = η δ_j x_ji + α Δw_ji(n - 1)
+void IncrementalLearner::update_weights() {
+  const auto [eta, alpha, lambda] = options_.step;
+  first_->update(layers_.front().delta);
+  for (std::size_t index = 1; index < layers_.size(); ++index) {
+    Units& layer = layers_[index];
+    const Row& x = layers_[index - 1].o;
+    for (int j = 0; j < layer.count; ++j) {
+      layer.w_change.row(j) = eta * layer.delta[j] * x + alpha * layer.w_change.row(j);
+    }
+    layer.w = (1 - eta * lambda) * layer.w + layer.w_change;
+    layer.w0_change = eta * layer.delta + alpha * layer.w0_change;
+    layer.w0 += layer.w0_change;
+  }
+}
+
+IncrementalLearner::IncrementalLearner(const Network& start, const Examples& training,
+                                       const Examples& validation,
+                                       const IncrementalOptions& options)
+    : options_(options),
+      input_(start.input),
+      inputs_(with_constant_input(training.inputs, input_.size())),
+      targets_(training.targets),
+      validation_inputs_(with_constant_input(validation.inputs, input_.size())),
+      validation_targets_(validation.targets),
+      order_(ramp(training.size())),
+      random_(options.shuffle_seed.value_or(0), 1) {
+  for (const Layer& layer : start.layers) {
+    const Row zeros = Row::Zero(padded(layer.units()));
+    Units units{layer.units(), layer.activation, zeros, zeros, zeros, {}, {}, zeros, zeros};
+    units.is_real.head(layer.units()).setOnes();
+    if (!layers_.empty()) {
+      copy_padded(layer.weights.transpose(), units.w);
+      units.w_change = 0 * units.w;
+      units.w0.head(layer.units()) = layer.bias;
+    }
+    layers_.push_back(std::move(units));
+  }
+  const Layer& first = start.layers.front();
+  Matrix weights = Matrix::Zero(first.inputs() + 1, padded(first.units()));
+  weights.leftCols(first.units()) << first.weights, first.bias;
+  first_ = make_first_layer(options.kernel, {weights, inputs_, validation_inputs_, options.step});
+}
+
+std::vector<Layer> IncrementalLearner::upper_layers() const {
+  std::vector<Layer> result;
+  for (std::size_t index = 1; index < layers_.size(); ++index) {
+    const Units& layer = layers_[index];
+    result.push_back({{},
+                      layer.activation,
+                      layer.w.leftCols(layers_[index - 1].count).transpose(),
+                      layer.w0.head(layer.count)});
+  }
+  return result;
+}
+
+std::optional<Score> IncrementalLearner::validate() {
+  if (validation_inputs_.rows() == 0) return std::nullopt;
+  const Units& first = layers_.front();
+  Matrix sums = first_->validation_sums().leftCols(first.count);
+  if (layers_.size() == 1) {
+    return score_sums(std::move(sums), first.activation, options_.loss, validation_targets_);
+  }
+  activate(first.activation, {sums.data(), sums.size()});
+  return score({{1, 1, first.count}, upper_layers()}, options_.loss,
+               {std::move(sums), validation_targets_});
+}
+
+std::function<Network()> IncrementalLearner::snapshot() {
+  return [this, first_weights = first_->snapshot(), upper = upper_layers()] {
+    const Units& first = layers_.front();
+    const Matrix weights = first_weights().leftCols(first.count);
+    Network network{
+        input_, {{{}, first.activation, weights.topRows(input_.size()), weights.bottomRows(1)}}};
+    network.layers.insert(network.layers.end(), upper.begin(), upper.end());
+    return network;
+  };
+}
+
+}  // namespace facedir
