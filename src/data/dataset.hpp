@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <opencv2/core/types.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace facedir {
+
+enum class Part { train, validation, test };
+constexpr auto names_of(Part /*tag*/) { return std::array{"train", "validation", "test"}; }
+
+// What a CMU file name can teach.
+enum class Task { direction, person, sunglasses, expression };
+constexpr auto names_of(Task /*tag*/) {
+  return std::array{"direction", "person", "sunglasses", "expression"};
+}
+
+// One picture and what is known about it. Unknown texts are empty.
+struct Sample {
+  Path path;
+  std::string label;
+  std::string person;
+  std::string set;  // a table's first folder: "cmu", "pointing04"
+  std::optional<Part> part;
+  std::optional<cv::Rect2f> box;
+  std::optional<cv::Vec3f> angles;  // yaw, pitch, roll in degrees
+};
+
+// Files in a folder that are not samples.
+struct Skipped {
+  int bad = 0;     // CMU's own `.bad` files
+  int scales = 0;  // further scales of a CMU picture
+  int other = 0;
+};
+
+// "; skipped 16 .bad files", or nothing.
+std::string describe(const Skipped& skipped);
+
+struct Dataset {
+  Path source;
+  std::vector<Sample> samples;
+  Skipped skipped;
+
+  // The labels that occur: directions in their usual order, then the rest sorted.
+  std::vector<std::string> classes() const;
+  bool is_cmu() const;
+  bool has_parts() const;
+  Dataset only(Part part) const;
+};
+
+// A CMU tree, a folder per class, a `.list` file or a table. docs/data.md has the formats.
+// Listed files need not exist: whoever reads them reports that.
+Dataset load_dataset(const Path& source, Task task = Task::direction);
+
+// Stays the same when a picture is renamed or, for CMU, met at another scale or in another format.
+std::uint64_t fingerprint(const Path& path, std::string_view bytes);
+
+}  // namespace facedir

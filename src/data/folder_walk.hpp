@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace facedir {
+
+inline bool is_hidden(const std::string& name) {
+  return name.starts_with('.') || name == "__MACOSX";
+}
+
+// The files below a folder, sorted, one at a time. Links are followed, but never in a loop.
+class FolderWalk {
+ public:
+  // `except` is a folder or two not to enter, such as where the results are going.
+  explicit FolderWalk(const Path& root, std::vector<Path> except = {});
+
+  // Hidden files and folders, such as .DS_Store, are only counted. A folder that cannot be listed
+  // is returned like a file, so that reading it reports the cause.
+  std::optional<Path> next();
+
+  int hidden() const { return hidden_; }
+
+ private:
+  struct Level {
+    Path folder;
+    std::vector<std::string> names;  // those still to come, last first
+  };
+
+  bool enter(const Path& folder);
+
+  std::vector<Level> levels_;
+  std::vector<Path> except_;
+  int hidden_ = 0;
+};
+
+// The pictures below a folder. Throws if there are none.
+std::vector<Path> pictures_below(const Path& folder);
+
+}  // namespace facedir

@@ -1,0 +1,87 @@
+#include "data/listed_paths.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/trim.hpp>
+#include <climits>
+
+#include "base/error.hpp"
+
+namespace facedir {
+namespace {
+
+bool is_there(const Path& path) {
+  std::error_code ignored;
+  return exists(path, ignored);
+}
+
+}  // namespace
+
+std::optional<Path> PathFinder::find_in_any_case(Path base, const Path& relative) {
+  for (const Path& part : relative) {
+    if (is_there(base / part)) {
+      base /= part;
+      continue;
+    }
+    const auto [entry, is_new] = names_.try_emplace(base);
+    auto& names = entry->second;
+    if (is_new) {
+      std::error_code ignored;
+      for (const auto& file : std::filesystem::directory_iterator(base / ".", ignored)) {
+        names.emplace(lower_case(file.path().filename().string()), file.path().filename());
+      }
+    }
+    const std::string wanted = lower_case(part.string());
+    if (names.count(wanted) != 1) return std::nullopt;
+    base /= names.find(wanted)->second;
+  }
+  return base;
+}
+
+Path PathFinder::find(std::string written) {
+  if (is_there(folder_ / written)) return folder_ / written;
+  std::replace(written.begin(), written.end(), '\\', '/');
+  const bool is_absolute = written.starts_with('/') || written.find(":/") == 1;
+  if (const auto found = find_in_any_case(folder_ / ".", written)) return *found;
+  if (!is_absolute) return is_there(written) ? Path(written) : folder_ / written;
+  // The longest tail that exists, in the list's folder or, as in the course's layout, next to it.
+  for (std::size_t slash = written.find('/'); slash != std::string::npos;
+       slash = written.find('/', slash + 1)) {
+    const Path tail = Path(written.substr(slash + 1)).relative_path();
+    for (const Path& base : {folder_ / ".", folder_ / ".."}) {
+      if (const auto found = find_in_any_case(base, tail); found && !tail.empty()) return *found;
+    }
+  }
+  return written;
+}
+
+ListReader::ListReader(const Path& list) : list_(list), lines_(list), finder_(list) {
+  if (!lines_) throw Error("cannot read the list {}", list.string());
+}
+
+std::optional<Path> ListReader::next() {
+  std::string line;
+  for (int letter = 0; letter != EOF; line.clear()) {
+    while ((letter = lines_.rdbuf()->sbumpc()) != EOF && letter != '\n' && letter != '\r') {
+      line += static_cast<char>(letter);
+      if (line.size() > PATH_MAX) throw Error("{} has a line too long for a path", list_.string());
+    }
+    std::string text = boost::trim_copy(std::string(plain_text(line, list_)));
+    if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {  // "Copy as path"
+      text = text.substr(1, text.size() - 2);
+    }
+    if (text.empty()) continue;
+    Path path = finder_.find(text);
+    if (!text.starts_with('#') || is_there(path)) return path;
+  }
+  return std::nullopt;
+}
+
+std::string_view plain_text(std::string_view text, const Path& file) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error("{} is UTF-16 or not text at all; save it as UTF-8", file.string());
+  }
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
+}  // namespace facedir

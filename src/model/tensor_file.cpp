@@ -1,0 +1,213 @@
+#include "model/tensor_file.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <limits>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/names.hpp"
+
+namespace facedir {
+namespace {
+
+using nlohmann::json;
+
+static_assert(std::endian::native == std::endian::little);
+
+template <typename Item>
+std::string_view raw(const Item* items, std::size_t count = 1) {
+  return {reinterpret_cast<const char*>(items), count * sizeof(Item)};
+}
+
+template <typename Item>
+void copy_raw(std::string_view bytes, Item* items) {
+  std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(items));
+}
+
+// Deep nesting would overflow the stack when the value is copied or printed.
+json parse_shallow(std::string_view text) {
+  return json::parse(text, [](int depth, json::parse_event_t /*event*/, json& /*value*/) {
+    if (depth > 16) throw Error("the file is damaged: its header is nested too deeply");
+    return true;
+  });
+}
+
+int whole_number(const json& value) {
+  if (!value.is_number_unsigned() || value > std::numeric_limits<int>::max()) {
+    throw Error("the file is damaged: {} is not a count", json_text(value));
+  }
+  return value;
+}
+
+}  // namespace
+
+double tidy(float value) {
+  const std::string text = fmt::format("{}", value);
+  double result = 0;
+  std::from_chars(text.data(), text.data() + text.size(), result);
+  return result;
+}
+
+json describe(const Network& network) {
+  json layers = json::array();
+  for (const Layer& layer : network.layers) {
+    json& entry = layers.emplace_back(
+        json{{"units", layer.units()}, {"activation", name_of(layer.activation)}});
+    if (layer.is_convolution()) {
+      const Window& window = layer.window;
+      entry["window"] = {
+          {"size", window.size}, {"stride", window.stride}, {"border", window.border}};
+    }
+  }
+  const Shape input = network.input;
+  return {{"input", {input.height, input.width, input.channels}}, {"layers", layers}};
+}
+
+void TensorWriter::add(const std::string& name, const char* type, const json& shape,
+                       std::string_view bytes) {
+  header_[name] = {{"dtype", type},
+                   {"shape", shape},
+                   {"data_offsets", {data_.size(), data_.size() + bytes.size()}}};
+  data_ += bytes;
+}
+
+void TensorWriter::add(const std::string& name, const Matrix& matrix) {
+  add(name, "F32", {matrix.rows(), matrix.cols()}, raw(matrix.data(), matrix.size()));
+}
+
+void TensorWriter::add(const std::string& name, const std::vector<std::uint64_t>& numbers) {
+  add(name, "U64", json::array({numbers.size()}), raw(numbers.data(), numbers.size()));
+}
+
+json TensorWriter::add(const std::string& name, const Network& network) {
+  for (std::size_t index = 0; index < network.layers.size(); ++index) {
+    add(fmt::format("{}.{}.weights", name, index), network.layers[index].weights);
+    add(fmt::format("{}.{}.bias", name, index), network.layers[index].bias);
+  }
+  return describe(network);
+}
+
+json TensorWriter::add(const std::string& name, const History& history) {
+  const bool validated = !history.epochs.empty() && history.epochs.front().validation;
+  Matrix table(std::ssize(history.epochs), validated ? 3 : 1);
+  for (int row = 0; row < table.rows(); ++row) {
+    const Epoch& epoch = history.epochs[row];
+    const Score score = epoch.validation.value_or(Score{});
+    const Eigen::RowVector3d values(epoch.training_error, score.error, score.accuracy);
+    table.row(row) = values.head(table.cols()).cast<float>();
+  }
+  add(name + ".history", table);
+  return {{"best_epoch", history.best_epoch}, {"stop_reason", name_of(history.stop_reason)}};
+}
+
+std::string TensorWriter::finish(const std::string& format, const json& description) {
+  std::uint32_t sum = 0;
+  add("checksum", "U32", json::array({1}), raw(&sum));
+  header_["__metadata__"] = {{"format", format},
+                             {"version", std::to_string(kFormatVersion)},
+                             {"description", json_text(description)}};
+  std::string header = json_text(header_);
+  header.resize((header.size() + 7) / 8 * 8, ' ');
+  const std::uint64_t header_size = header.size();
+  std::string bytes = std::string(raw(&header_size)) + header + data_;
+  bytes.resize(bytes.size() - sizeof sum);
+  sum = checksum(bytes);
+  return bytes.append(raw(&sum));
+}
+
+TensorReader::TensorReader(std::string_view bytes, const std::string& format) {
+  constexpr std::uint64_t kMaxHeader = 8U << 20U;
+  std::uint64_t header_size = 0;
+  if (bytes.empty()) throw Error("the file is empty");
+  if (bytes.size() <= sizeof header_size) throw Error("the file is cut off, or not a {}", format);
+  copy_raw(bytes.substr(0, sizeof header_size), &header_size);
+  const std::string_view rest = bytes.substr(sizeof header_size);
+  if (!rest.starts_with('{') || header_size > kMaxHeader) throw Error("it is not a {}", format);
+  if (header_size > rest.size()) throw Error("the file is cut off");
+  header_ = parse_shallow(rest.substr(0, header_size));
+  data_ = rest.substr(header_size);
+
+  const json metadata = header_.value("__metadata__", json::object());
+  if (metadata.value("format", "") != format) throw Error("it is not a {}", format);
+  const std::string version = metadata.at("version");
+  if (version != std::to_string(kFormatVersion)) {
+    throw Error("it has format version {}, from a newer facedir; this one reads version {}",
+                version, kFormatVersion);
+  }
+  const std::size_t end = whole_number(header_.at("checksum").at("data_offsets").at(1));
+  if (data_.size() < end) throw Error("the file is cut off: {} bytes missing", end - data_.size());
+  if (data_.size() > end) throw Error("the file is damaged: {} bytes too long", data_.size() - end);
+  const std::uint32_t sum = checksum(bytes.substr(0, bytes.size() - sizeof sum));
+  if (!bytes.ends_with(raw(&sum))) throw Error("the file is damaged: its checksum is wrong");
+  description_ = parse_shallow(metadata.at("description").get<std::string>());
+}
+
+std::string_view TensorReader::bytes_of(const std::string& name, const char* type) const {
+  const json& entry = header_.at(name);
+  const std::size_t begin = whole_number(entry.at("data_offsets").at(0));
+  const std::size_t end = whole_number(entry.at("data_offsets").at(1));
+  if (entry.at("dtype") != type || begin > end || end > data_.size()) {
+    throw Error("the file is damaged: {} has the wrong type or place", name);
+  }
+  return data_.substr(begin, end - begin);
+}
+
+Matrix TensorReader::matrix(const std::string& name) const {
+  const std::string_view bytes = bytes_of(name, "F32");
+  const json& shape = header_.at(name).at("shape");
+  const Eigen::Index rows = whole_number(shape.at(0));
+  const Eigen::Index columns = whole_number(shape.at(1));
+  if (rows * columns * sizeof(float) != bytes.size()) {
+    throw Error("the file is damaged: {} does not have its stated shape", name);
+  }
+  Matrix result(rows, columns);
+  copy_raw(bytes, result.data());
+  return result;
+}
+
+std::vector<std::uint64_t> TensorReader::numbers(const std::string& name) const {
+  const std::string_view bytes = bytes_of(name, "U64");
+  std::vector<std::uint64_t> result(bytes.size() / sizeof(std::uint64_t));
+  copy_raw(bytes.substr(0, result.size() * sizeof(std::uint64_t)), result.data());
+  return result;
+}
+
+Network TensorReader::network(const std::string& name, const json& description) const {
+  const json& input = description.at("input");
+  Network result{{whole_number(input.at(0)), whole_number(input.at(1)), whole_number(input.at(2))},
+                 {}};
+  for (const json& entry : description.at("layers")) {
+    const std::string prefix = fmt::format("{}.{}", name, result.layers.size());
+    Window window;
+    if (const auto found = entry.find("window"); found != entry.end()) {
+      window = {whole_number(found->at("size")), whole_number(found->at("stride")),
+                whole_number(found->at("border"))};
+    }
+    result.layers.push_back({window, named<Activation>(entry.at("activation").get<std::string>()),
+                             matrix(prefix + ".weights"), matrix(prefix + ".bias")});
+    if (result.weight_count() * sizeof(float) > data_.size()) {
+      throw Error("the file is damaged: its arrays overlap");
+    }
+  }
+  validate(result);
+  return result;
+}
+
+History TensorReader::history(const std::string& name, const json& description) const {
+  const Matrix table = matrix(name + ".history");
+  History result{{},
+                 whole_number(description.at("best_epoch")),
+                 named<StopReason>(description.at("stop_reason").get<std::string>())};
+  if ((table.cols() != 1 && table.cols() != 3) || result.best_epoch > table.rows()) {
+    throw Error("the file is damaged: the history of {} is malformed", name);
+  }
+  for (const auto& row : table.rowwise()) {
+    Epoch& epoch = result.epochs.emplace_back(Epoch{row[0], {}});
+    if (table.cols() == 3) epoch.validation = Score{row[1], row[2]};
+  }
+  return result;
+}
+
+}  // namespace facedir
