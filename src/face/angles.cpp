@@ -1,0 +1,52 @@
+#include "face/angles.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+
+namespace facedir {
+namespace {
+
+// A right-handed turn about the x (0), y (1) or z (2) axis.
+Rotation turn_about(int axis, float degrees) {
+  const int from = (axis + 1) % 3;
+  const int to = (axis + 2) % 3;
+  Rotation turn = Rotation::eye();
+  turn(from, from) = turn(to, to) = std::cos(degrees * kDegree);
+  turn(to, from) = std::sin(degrees * kDegree);
+  turn(from, to) = -turn(to, from);
+  return turn;
+}
+
+}  // namespace
+
+Rotation to_rotation(Angles angles) {
+  return turn_about(0, -angles.pitch) * turn_about(1, angles.yaw) * turn_about(2, angles.roll);
+}
+
+Angles to_angles(const Rotation& rotation) {
+  return {std::asin(std::clamp(rotation(0, 2), -1.0F, 1.0F)) / kDegree,
+          std::atan2(rotation(1, 2), rotation(2, 2)) / kDegree,
+          std::atan2(-rotation(0, 1), rotation(0, 0)) / kDegree};
+}
+
+Rotation nearest_rotation(const cv::Matx33f& matrix) {
+  cv::Matx31f sizes;
+  cv::Matx33f left;
+  cv::Matx33f right;
+  cv::SVD::compute(matrix, sizes, left, right);
+  const float handedness = cv::determinant(left * right) < 0 ? -1 : 1;
+  return left * cv::Matx33f::diag({1, 1, handedness}) * right;
+}
+
+Rotation mirrored(const Rotation& rotation) {
+  const auto mirror = cv::Matx33f::diag({-1, 1, 1});
+  return mirror * rotation * mirror;
+}
+
+float degrees_between(const Rotation& first, const Rotation& second) {
+  const double chord = cv::norm(first - second) / std::sqrt(8.0);
+  return static_cast<float>(2 * std::asin(std::min(chord, 1.0))) / kDegree;
+}
+
+}  // namespace facedir

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "nn/forward.hpp"
+
+namespace facedir {
+
+// A place that may hold a face.
+struct Candidate {
+  cv::Rect2f box;
+  float score = 0;  // log-odds
+};
+
+// What the finder's network says about each cell of 8x8 pixels. The centre is in strides from the
+// cell's own, and the sides are logarithms of their ratio to kTypicalFace.
+namespace finder_output {
+enum : int { score, x, y, width, height };
+}
+constexpr float kTypicalFace = 22;  // pixels; it learns faces of 14 to 36
+constexpr float kSmallestFace = 16;
+
+// Where a cell's window is centred, along either axis.
+float cell_centre(int cell);
+
+// Slides a small convolutional network over a picture at several scales.
+class Finder {
+ public:
+  struct Scratch {
+    struct Level {
+      Matrix picture;
+      Matrix input;
+      ForwardPass::Scratch pass;
+    };
+    std::vector<Level> levels;
+  };
+
+  Finder(Network network, Precision precision) : pass_(std::move(network), precision) {}
+
+  // Faces of `min_face` pixels and more, best first, without those that a better one overlaps.
+  std::vector<Candidate> scan(const cv::Mat& grey, float min_face, float min_score,
+                              Scratch& scratch) const;
+
+ private:
+  ForwardPass pass_;
+};
+
+// Intersection over union.
+float overlap(cv::Rect2f first, cv::Rect2f second);
+
+}  // namespace facedir

@@ -1,0 +1,86 @@
+#include "face/identities.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "image/encoder.hpp"
+
+namespace facedir {
+namespace {
+
+constexpr double kMemory = 2;  // seconds for which a missing face keeps its id
+
+// In face sizes.
+float mismatch(const Identities::Track& track, cv::Rect2f box) {
+  const float size = size_of(track.box);
+  return static_cast<float>(cv::norm(centre_of(box) - track.path)) / size +
+         1.5F * std::abs(std::log(size_of(box) / size)) + (track.is_visible ? 0 : 0.2F);
+}
+
+}  // namespace
+
+void Identities::advance(double time) {
+  interval_ = static_cast<float>(std::clamp(time - time_, 0.0, 1.0));
+  time_ = time;
+  std::erase_if(tracks_, [&](const Track& track) {
+    return !track.is_visible && std::abs(time - track.last_seen) > kMemory;
+  });
+  for (Track& track : tracks_) {
+    track.is_crossing = std::ranges::any_of(tracks_, [&](const Track& other) {
+      return &other != &track && (track.is_visible || other.is_visible) &&
+             cv::norm(other.path - track.path) < 0.55F * (size_of(other.box) + size_of(track.box));
+    });
+  }
+  for (Track& track : tracks_) {
+    // A face behind another walks on; one that is lost in the open has more likely turned away.
+    if (!track.is_visible && !track.is_crossing) track.velocity *= std::exp(-interval_ / 0.3F);
+    track.path += track.velocity * interval_;
+  }
+}
+
+cv::Rect2f Identities::expected_box(const Track& track) const {
+  if (track.is_visible) return track.box + track.velocity * interval_;
+  return box_around(track.path, track.box.width, track.box.height);
+}
+
+std::vector<int> Identities::assign(const std::vector<cv::Rect2f>& boxes) {
+  constexpr float kFurthest = 1.6F;
+  std::vector<std::tuple<float, std::size_t, std::size_t>> pairs;
+  for (std::size_t track = 0; track < tracks_.size(); ++track) {
+    for (std::size_t box = 0; box < boxes.size(); ++box) {
+      const float cost = mismatch(tracks_[track], boxes[box]);
+      if (cost < kFurthest) pairs.emplace_back(cost, track, box);
+    }
+    tracks_[track].is_visible = false;
+  }
+  std::ranges::sort(pairs);
+  std::vector<int> ids(boxes.size(), -1);
+  for (const auto& [cost, track, box] : pairs) {
+    if (tracks_[track].is_visible || ids[box] >= 0) continue;
+    observe(tracks_[track], boxes[box]);
+    ids[box] = tracks_[track].id;
+  }
+  for (std::size_t box = 0; box < boxes.size(); ++box) {
+    if (ids[box] >= 0) continue;
+    ids[box] = next_id_++;
+    tracks_.push_back({ids[box], boxes[box], centre_of(boxes[box]), {}, time_});
+  }
+  return ids;
+}
+
+// While faces cross, each box is pulled toward the other face, so the path trusts it much less.
+void Identities::observe(Track& track, cv::Rect2f box) const {
+  const float settling = track.is_crossing ? 0.35F : 0.05F;  // seconds
+  const float gain = 1 - std::exp(-interval_ / settling);
+  const cv::Point2f surprise = centre_of(box) - track.path;
+  const bool is_back = time_ - track.last_seen > 1.5 * interval_;
+  track.path += surprise * (is_back && !track.is_crossing ? 1 : gain);
+  if (interval_ > 0 && !is_back)
+    track.velocity += surprise * (gain * gain / (2 - gain) / interval_);
+  track.box = box;
+  track.last_seen = time_;
+  track.is_visible = true;
+}
+
+}  // namespace facedir

@@ -1,0 +1,50 @@
+#include "face/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace facedir {
+
+Bearing bearing_of(const Rotation& rotation) {
+  const cv::Vec3f toward = facing(rotation);
+  const auto degrees = [](float sine) {
+    return std::asin(std::clamp(sine, -1.0F, 1.0F)) / kDegree;
+  };
+  return {degrees(-toward[0]), degrees(-toward[1])};
+}
+
+std::vector<float> direction_scores(Bearing bearing) {
+  constexpr float kSharpness = 0.26F;  // log-odds per degree
+  const float left = -bearing.right - kSidewaysBoundary;
+  const float right = bearing.right - kSidewaysBoundary;
+  // People call a head that is turned well aside left or right, even if it is also tilted.
+  const float tilt_needed = kVerticalBoundary + 0.5F * std::max({left, right, 0.0F});
+  std::vector<float> scores{left, right, bearing.up - tilt_needed, -bearing.up - tilt_needed, 0};
+  for (float& score : scores) score = std::exp(kSharpness * score);
+  const float total = std::reduce(scores.begin(), scores.end());
+  for (float& score : scores) score /= total;
+  return scores;
+}
+
+Face judge(const Model& model, std::vector<float> outputs) {
+  const auto top = std::ranges::max_element(outputs) - outputs.begin();
+  auto second = top == 0 ? 1 : 0;
+  for (int index = 0; index < std::ssize(outputs); ++index) {
+    if (index != top && outputs[index] > outputs[second]) second = index;
+  }
+  for (float& output : outputs) output = std::fmin(std::fmax(output, 0.0F), 1.0F);
+  Face face;
+  face.direction = model.classes[top];
+  face.confidence = outputs[top] - outputs[second];
+  face.scores = std::move(outputs);
+  if (face.confidence < model.min_confidence || face.confidence == 0) {
+    face.doubt =
+        fmt::format("too close to call between {} and {}", face.direction, model.classes[second]);
+  }
+  return face;
+}
+
+}  // namespace facedir

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+
+#include "face/angles.hpp"
+#include "model/model.hpp"
+
+// From a network's outputs, or from a pose, to a direction with a confidence.
+
+namespace facedir {
+
+constexpr float kSidewaysBoundary = 24;  // degrees
+constexpr float kVerticalBoundary = 18;
+
+// Where the face points, in degrees to its right and above level. Unlike Euler pitch, `up` is
+// steady near profile.
+struct Bearing {
+  float right = 0;
+  float up = 0;
+};
+Bearing bearing_of(const Rotation& rotation);
+
+// In the order of Direction; they sum to 1.
+std::vector<float> direction_scores(Bearing bearing);
+
+// Picks the top class, and doubts it below the model's confidence threshold. Outputs beyond 0 to 1,
+// as linear units give, are cut to that range.
+Face judge(const Model& model, std::vector<float> outputs);
+
+}  // namespace facedir

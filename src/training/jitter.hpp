@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "nn/descent.hpp"
+#include "training/encoded_set.hpp"
+
+namespace facedir {
+
+// The class that each class becomes in a mirror. Empty if mirroring would mislead: a person's
+// mirror image is not that person, and nothing is known of a user's own classes.
+std::vector<int> mirror_classes(const std::vector<std::string>& classes, Task task);
+
+// Mirrors (if `mirrored` is not empty), shifts, zooms, leans, masks and relights a 30x32 input.
+Augmentation make_jitter(Input input, std::vector<int> mirrored);
+
+}  // namespace facedir
