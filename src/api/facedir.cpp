@@ -1,0 +1,86 @@
+#include "api/facedir/facedir.hpp"
+
+#include "base/names.hpp"
+#include "base/parallel.hpp"
+#include "base/pool.hpp"
+#include "face/tracker.hpp"
+#include "training/classifier_training.hpp"
+
+namespace facedir {
+
+struct Detector::State {
+  Recogniser recogniser;
+  Pool<Recogniser::Scratch> scratches{[] { return std::make_unique<Recogniser::Scratch>(); }};
+
+  State(const std::string& model, float min_face) : recogniser(load_model(model), {min_face}) {}
+  std::vector<Face> recognise(const Picture& picture) {
+    return recogniser.recognise(picture, *scratches.borrow());
+  }
+};
+
+Detector::Detector(const std::string& model, float min_face)
+    : state_(std::make_shared<State>(model, min_face)) {
+  if (!(min_face >= 0 && min_face <= 1)) throw Error("min_face is {}, not 0 to 1", min_face);
+}
+
+const std::vector<std::string>& Detector::classes() const {
+  return state_->recogniser.model().classes;
+}
+
+std::vector<Face> Detector::detect(const cv::Mat& picture) const {
+  return state_->recognise({to_grey(picture)});
+}
+
+std::vector<Face> Detector::detect_file(const std::filesystem::path& picture) const {
+  return state_->recognise(read_picture(picture, state_->recogniser.read_options()));
+}
+
+struct VideoTracker::State {
+  Detector detector;  // keeps the model alive
+  Tracker tracker;
+};
+
+VideoTracker::VideoTracker(const Detector& detector)
+    : state_(new State{detector, Tracker(detector.state_->recogniser)}) {}
+VideoTracker::VideoTracker(VideoTracker&& other) noexcept = default;
+VideoTracker& VideoTracker::operator=(VideoTracker&& other) noexcept = default;
+VideoTracker::~VideoTracker() = default;
+
+std::vector<Face> VideoTracker::update(const cv::Mat& frame, double seconds) {
+  return state_->tracker.update(frame, seconds);
+}
+
+TrainSummary train_model(const std::filesystem::path& data, const std::filesystem::path& output,
+                         const TrainOptions& options) {
+  DataChoices source{
+      .data = data, .validation = options.validation, .threads = available_threads()};
+  if (!options.input.empty()) source.input = named<Input>(options.input);
+  RecipeChoices recipe{.rule = named<Rule>(options.learner),
+                       .hidden = options.hidden,
+                       .epochs = options.epochs,
+                       .patience = options.patience,
+                       .seed = options.seed};
+  if (!options.recipe.empty()) recipe.name = named<RecipeName>(options.recipe);
+  check_choices(recipe);
+  require_safe_output(output, source);
+
+  TrainingObserver observer;
+  observer.epoch = [&](const TrainingRun& run) {
+    const std::vector<Epoch>& epochs = run.history.epochs;
+    return !options.on_epoch ||
+           options.on_epoch(static_cast<int>(epochs.size()), epochs.back().training_error);
+  };
+  const EncodedSet set = prepare_data(source, recipe);
+  const Model model = train_classifier(set, source.task, recipe, observer).model;
+  save_model(model, output);
+
+  const auto accuracy = [&](Part part) {
+    const auto [right, total] = count_right(model, set, part);
+    return total > 0 ? std::optional(1.0 * right / total) : std::nullopt;
+  };
+  const History& history = model.main().history;
+  return {model.classes,      name_of(history.stop_reason), static_cast<int>(history.epochs.size()),
+          history.best_epoch, accuracy(Part::validation),   accuracy(Part::test)};
+}
+
+}  // namespace facedir

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+// Results go to stdout; progress and diagnostics to stderr.
+
+namespace facedir {
+
+// Writes to stdout and, with `at_once`, flushes. Throws if that fails, as when a pipe has closed.
+void print(std::string_view text, bool at_once = true);
+
+// Whether stdout is a pipe that still holds what was last written. Like `require_reader`, it throws
+// if the pipe has closed, so that this is noticed even while there is nothing to write.
+bool has_unread_output();
+void require_reader();
+
+// A line on stderr, above the progress bar if there is one.
+void say(const std::string& line);
+
+// From now on Ctrl-C (or a kill, or a hang-up) only makes `stop_requested` true, the first time.
+void catch_interrupts();
+bool stop_requested();
+
+// A bar on stderr, if that is a terminal and the job takes long enough to need one.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  static bool is_shown();
+
+  // A `total` of 0 is unknown. Any thread may call it.
+  void show(std::size_t done, std::size_t total, std::string_view detail);
+
+ private:
+  std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace facedir

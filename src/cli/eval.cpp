@@ -1,0 +1,127 @@
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/model_options.hpp"
+#include "report/html_report.hpp"
+#include "report/plot.hpp"
+#include "report/training_summary.hpp"
+#include "training/classifier_training.hpp"
+
+namespace facedir {
+namespace {
+
+class Eval : public Command {
+ public:
+  void declare(Options& options) override {
+    model_.declare(options);
+    options.value("format", "F", format_, "the figures as");
+    options.value("report", "DIR", report_,
+                  "also write index.html, curves.svg and history.csv here");
+    options.custom("split", "PART", "a table's train, validation, test or all rows (default: test)",
+                   [this](const std::string& text) {
+                     takes_all_ = text == "all";
+                     if (!takes_all_) part_ = named<Part>(text);
+                   });
+    options.value("folds", "N", folds_, "cross-validate M's recipe over N groups of people",
+                  {2, 1000});
+    options.value("threads", "N", threads_, "threads", {1, 1024});
+  }
+
+  ExitStatus run(const std::vector<std::string>& arguments) override {
+    const std::unique_ptr<Recogniser> recogniser = model_.load();
+    const Model& model = recogniser->model();
+    Metrics metrics{model_.model, arguments[0]};
+    const Dataset data =
+        choose_rows(load_dataset(arguments[0], task_of(model)), model, metrics.notes);
+    prepare_report(data.source);
+    measure(metrics, answer(data, *recogniser, metrics.notes), model);
+    print(format_ == Document::json ? metrics_json(metrics) : metrics_text(metrics));
+    if (!report_.empty()) {
+      write_file(report_ / "index.html", html_report(metrics, model));
+      write_file(report_ / "curves.svg", to_svg(error_curves(model.main().history)));
+      write_file(report_ / "history.csv", history_csv(model.main().history));
+      say(fmt::format("wrote {}", (report_ / "index.html").string()));
+    }
+    ExitStatus status = ExitStatus::done;
+    for (const Outcome& outcome : metrics.outcomes) {
+      if (outcome.error.empty()) continue;
+      say("facedir: " + outcome.error);
+      status = ExitStatus::failed;
+    }
+    return status;
+  }
+
+ private:
+  Dataset choose_rows(Dataset data, const Model& model, std::vector<std::string>& notes) const {
+    if (const std::string skipped = describe(data.skipped); !skipped.empty()) {
+      notes.push_back(skipped.substr(2));
+    }
+    if (!takes_all_) {
+      const Part part = part_.value_or(Part::test);
+      Dataset chosen = data.only(part);
+      if (chosen.samples.empty() && part_) {
+        throw Error("{} has no '{}' rows", data.source.string(), name_of(part));
+      }
+      if (!chosen.samples.empty() && chosen.samples.size() < data.samples.size()) {
+        notes.push_back(fmt::format("only the {} rows; {} others are left out (see --split)",
+                                    name_of(part), data.samples.size() - chosen.samples.size()));
+        data = std::move(chosen);
+      }
+    }
+    const std::vector<std::string> labels = data.classes();
+    if (!folds_ && !labels.empty() &&
+        std::ranges::find_first_of(labels, model.classes) == labels.end()) {
+      throw Error("the model has none of the labels in {}: they are {}, and it knows {}",
+                  data.source.string(), fmt::join(labels, ", "), fmt::join(model.classes, ", "));
+    }
+    return data;
+  }
+
+  void prepare_report(const Path& data) const {
+    if (report_.empty()) return;
+    make_folder(report_);
+    for (const char* name : {"index.html", "curves.svg", "history.csv"}) {
+      require_apart(report_ / name, data);
+      require_apart(report_ / name, model_.model);
+      require_writable(report_ / name);
+    }
+  }
+
+  std::vector<Outcome> answer(const Dataset& data, const Recogniser& recogniser,
+                              std::vector<std::string>& notes) const {
+    ProgressBar bar;
+    const auto progress = [&](std::size_t done, std::size_t total) {
+      bar.show(done, total, folds_ ? "folds" : "pictures");
+    };
+    if (!folds_) return evaluate(data, recogniser, threads_, progress);
+    notes.push_back(fmt::format(
+        "cross-validation by person: {} new networks, trained as this model was", *folds_));
+    return cross_validate(data, recogniser.model(), *folds_, threads_, progress);
+  }
+
+  ModelOptions model_;
+  Document format_ = Document::text;
+  Path report_;
+  std::optional<Part> part_;
+  bool takes_all_ = false;
+  std::optional<int> folds_;
+  int threads_ = available_threads();
+};
+
+}  // namespace
+
+CommandInfo eval_command() {
+  return {"eval",
+          "DATA",
+          1,
+          1,
+          "Measure a model on labelled pictures.\n"
+          "DATA is as for train. A picture that is unreadable or shows no face counts as wrong.",
+          "facedir eval all_test2.list --model classic --report report/\n"
+          "facedir eval datasets/cmu --model classic --folds 5",
+          make_command<Eval>};
+}
+
+}  // namespace facedir

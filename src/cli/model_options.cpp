@@ -1,0 +1,59 @@
+#include "cli/model_options.hpp"
+
+#include "cli/console.hpp"
+#include "video/keyboard.hpp"
+#include "video/load_module.hpp"
+
+namespace facedir {
+
+void ModelOptions::declare(Options& options) {
+  options.value("model", "M", model, "general, classic or a model file");
+  options.value("finder", "FILE", finder, "find faces with this YuNet ONNX file instead");
+  options.custom(
+      "min-face", "SHARE", "the smallest face, as a share of the long side (default: 1/24)",
+      [this](const std::string& text) {
+        min_face = text.starts_with("1/") ? 1 / parse_value<float>(text.substr(2), {1, 1000})
+                                          : parse_value<float>(text, {0.001, 1});
+      });
+}
+
+std::unique_ptr<Recogniser> ModelOptions::load() const {
+  Model loaded = load_model(model);
+  if (loaded.kind == ModelKind::whole_frame && (!finder.empty() || min_face > 0)) {
+    throw UsageError("{} looks at the whole frame, so --finder and --min-face do not apply", model);
+  }
+  return std::make_unique<Recogniser>(
+      std::move(loaded),
+      SearchOptions{min_face, finder.empty() ? OutsideFinder() : load_yunet(finder)});
+}
+
+void CameraOptions::declare(Options& options) {
+  options.flag("no-window", no_window, "show no window");
+  options.custom("size", "WxH", "ask the camera for this size, such as 640x480",
+                 [this](const std::string& text) {
+                   const std::vector<std::string> sides = split(text, 'x');
+                   if (sides.size() != 2) throw Error("'{}' is not WIDTHxHEIGHT", text);
+                   mode.size = {parse_value<int>(sides[0], {1, 16384}),
+                                parse_value<int>(sides[1], {1, 16384})};
+                 });
+  options.custom("fps", "N", "ask the camera for this many frames a second",
+                 [this](const std::string& text) {
+                   mode.rate = parse_value<double>(text, {1, 1000});
+                 });
+  options.flag("mjpg", mode.mjpg, "ask the camera for MJPG, which many need for higher rates");
+}
+
+bool CameraOptions::wants_window() const {
+  if (no_window) return false;
+  if (has_display()) return true;
+  say("there is no display, so carrying on without a window");
+  return false;
+}
+
+std::unique_ptr<Source> CameraOptions::open(const std::string& name, int every, bool paced) const {
+  std::unique_ptr<Source> source = open_source(name, {mode, every, paced});
+  if (source->info().is_live) say(fmt::format("{}: {}", source->name(), source->info().mode));
+  return source;
+}
+
+}  // namespace facedir

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/options.hpp"
+#include "face/recogniser.hpp"
+#include "video/source.hpp"
+
+// Options that several commands share.
+
+namespace facedir {
+
+struct ModelOptions {
+  std::string model = "general";
+  Path finder;
+  float min_face = 0;
+
+  void declare(Options& options);
+  std::unique_ptr<Recogniser> load() const;
+};
+
+struct CameraOptions {
+  CameraMode mode;
+  bool no_window = false;
+
+  void declare(Options& options);
+
+  // Whether to open a window; says so if one was wanted and there is no display.
+  bool wants_window() const;
+
+  // Says what a live source has agreed to.
+  std::unique_ptr<Source> open(const std::string& name, int every, bool paced) const;
+};
+
+}  // namespace facedir

@@ -1,0 +1,186 @@
+#include "cli/calibrator.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/model_options.hpp"
+#include "cli/steering.hpp"
+#include "report/time_log.hpp"
+#include "video/annotated_video.hpp"
+#include "video/preview.hpp"
+
+namespace facedir {
+namespace {
+
+class Webcam : public Command {
+ public:
+  void declare(Options& options) override {
+    model_.declare(options);
+    options.value("format", "F", format_, "rows as (default: text, or none beside a window)");
+    camera_.declare(options);
+    options.value("every", "N", every_, "use every nth frame", {1});
+    options.flag("no-smoothing", is_unsmoothed_, "give each frame's own angles");
+    options.value("record", "FILE.mp4", record_, "save the video with boxes and arrows");
+    options.flag("events", prints_events_, "print only entering and leaving a direction");
+    options.value("dwell", "SECONDS", events_.dwell, "how long a direction must hold to count",
+                  {0, 60});
+    options.value("hysteresis", "GAP", events_.hysteresis, "the lead in score that switching takes",
+                  {0, 0.95});
+    options.value("rest", "CLASS", events_.rest,
+                  "the class that fires nothing (default: rest or straight)");
+    steering_.declare(options);
+    calibrator_.declare(options);
+  }
+
+  ExitStatus run(const std::vector<std::string>& arguments) override {
+    prepare(arguments.empty() ? "0" : arguments[0]);
+    catch_interrupts();
+    print(prints_events_ ? writer_->event_header() : writer_->header());
+    const std::string error = failure_of([&] {
+      Frame frame;
+      for (Source::State state{}; !stop_requested() && state != Source::State::ended;) {
+        state = source_->read(frame);
+        if (state == Source::State::frame && !process(frame)) break;
+        if (state == Source::State::stalled && !wait_out_stall(frame)) break;
+      }
+      if (calibrator_.is_running()) throw Error("stopped before the calibration was complete");
+    });
+    steering_.update(nullptr, {}, source_->elapsed());
+    if (video_) video_->finish();
+    act({}, nullptr, {}, source_->elapsed());
+    if (!error.empty() && prints_rows()) print(writer_->rows({source_->name(), {}, {}, error}));
+    print("");
+    for (const std::string& line : log_->finish(source_->name(), source_->elapsed())) say(line);
+    if (unprinted_ > 0)
+      say(fmt::format("left out {} frames that the reader had no time for", unprinted_));
+    if (!error.empty()) throw Error("{}", error);
+    return ExitStatus::done;
+  }
+
+ private:
+  void prepare(const std::string& name) {
+    if (!record_.empty() && lower_extension(record_) != ".mp4") {
+      throw UsageError("--record needs a name that ends in .mp4");
+    }
+    require_apart(record_, name);
+    recogniser_ = model_.load();
+    const Model& model = recogniser_->model();
+    events_.rest = rest_class(model, events_);
+    writer_.emplace(format_.value_or(Format::text), model_.model, model.classes);
+    tracker_.emplace(*recogniser_, TrackerOptions{.smooth = !is_unsmoothed_});
+    detector_.emplace(model, events_);
+    log_.emplace(model.classes);
+    steering_.prepare(model, events_);
+    calibrator_.prepare(name, model, *tracker_);
+    if (camera_.wants_window()) {
+      preview_.emplace(*recogniser_, model_.model, kind_of_source(name) == Capture::Kind::camera,
+                       model.kind == ModelKind::pose ? "[r] recentre    [c] calibrate" : "");
+    }
+    source_ = camera_.open(name, every_, preview_ || steering_.is_wanted());
+    if (!record_.empty()) video_.emplace(record_, source_->info().rate / every_);
+  }
+
+  bool prints_rows() const { return !prints_events_ && (format_ || !preview_); }
+
+  // Returns whether to go on.
+  bool process(const Frame& frame) {
+    const double time = frame.moment.time;
+    const Result result{source_->name(), frame.moment, tracker_->update(frame.pixels, time)};
+    const Face* driver = driver_.pick(result.faces, time);
+    const std::optional<Prompts::Step> step = calibrator_.advance(*tracker_, driver, time);
+    if (step && step->is_new) say(step->text);
+    if (step) {
+      act({}, nullptr, {}, time);  // the prompted turns must press nothing
+    } else {
+      act(result.faces, driver, frame.pixels.size(), time);
+    }
+    log_->add(result.faces, time);
+    if (prints_rows()) print_rows(result);
+    if (video_) video_->add(frame.pixels, result.faces, time);
+    if (!preview_) {
+      if (!source_->info().is_live) bar_.show(frame.moment.frame, source_->info().frames, "frames");
+      return true;
+    }
+    preview_->set_prompt(step);
+    return show(frame, result.faces, driver);
+  }
+
+  // Rows queued in a pipe would reach a slow reader ever later, so a live source skips them.
+  void print_rows(const Result& result) {
+    const bool is_live = source_->info().is_live;
+    if (is_live && has_unread_output()) {
+      ++unprinted_;
+    } else {
+      print(writer_->rows(result), is_live || preview_ || steering_.is_wanted());
+    }
+  }
+
+  void act(const std::vector<Face>& faces, const Face* driver, cv::Size frame, double time) {
+    steering_.update(driver, frame, time);
+    if (!prints_events_) return;
+    for (const Event& event : detector_->update(faces, time)) print(writer_->row(event));
+    require_reader();
+  }
+
+  bool wait_out_stall(const Frame& last) {
+    act({}, nullptr, {}, source_->elapsed());
+    log_->add({}, source_->elapsed());
+    if (!preview_) return true;
+    preview_->set_prompt(Prompts::Step{.text = "waiting for frames"});
+    return show(last, {}, nullptr);
+  }
+
+  bool show(const Frame& frame, const std::vector<Face>& faces, const Face* driver) {
+    const std::string status = steering_.status();
+    const double now = source_->elapsed();
+    if (!status.empty()) quiet_until_ = now + 0.3;  // for our own key presses to arrive
+    preview_->set_status(status);
+    const Face* subject = driver != nullptr || faces.empty() ? driver : faces.data();
+    const Preview::Request request =
+        preview_->show(frame.pixels, faces, subject, now < quiet_until_);
+    if (subject != nullptr && subject->angles) {
+      if (request == Preview::Request::calibrate) calibrator_.start();
+      if (request == Preview::Request::recentre) Calibrator::recentre(*tracker_, *subject);
+      if (request != Preview::Request::none) driver_ = {};  // whoever is at the keyboard takes over
+    }
+    return request != Preview::Request::quit;
+  }
+
+  ModelOptions model_;
+  CameraOptions camera_;
+  std::optional<Format> format_;
+  int every_ = 1;
+  bool is_unsmoothed_ = false;
+  Path record_;
+  bool prints_events_ = false;
+  EventOptions events_;
+
+  std::unique_ptr<Recogniser> recogniser_;
+  std::unique_ptr<Source> source_;
+  std::optional<Tracker> tracker_;
+  Driver driver_;
+  Calibrator calibrator_;
+  std::optional<EventDetector> detector_;
+  std::optional<RowWriter> writer_;
+  std::optional<TimeLog> log_;
+  std::optional<AnnotatedVideo> video_;
+  std::optional<Preview> preview_;
+  Steering steering_;
+  ProgressBar bar_;
+  double quiet_until_ = 0;
+  std::int64_t unprinted_ = 0;
+};
+
+}  // namespace
+
+CommandInfo webcam_command() {
+  return {"webcam",
+          "[SOURCE]",
+          0,
+          1,
+          "Follow faces live: a window, rows, events, key presses or opentrack.\n"
+          "SOURCE is a camera number (default 0), a device, a video file or a stream URL.\n"
+          "Nothing is stored or sent unless an option asks for it.",
+          "facedir webcam --calibrate --keys left=Left,right=Right,up=space",
+          make_command<Webcam>};
+}
+
+}  // namespace facedir

@@ -1,0 +1,148 @@
+#include "report/html_report.hpp"
+
+#include <algorithm>
+#include <boost/beast/core/detail/base64.hpp>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "image/encoder.hpp"
+#include "image/resample.hpp"
+#include "report/plot.hpp"
+#include "report/training_summary.hpp"
+#include "report/weight_picture.hpp"
+
+namespace facedir {
+namespace {
+
+constexpr const char* kStyle = R"(
+body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff; max-width: 1100px;
+       margin: 2em auto; padding: 0 1em }
+h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd }
+table { border-collapse: collapse }
+th, td { padding: .25em .8em; text-align: right; border-bottom: 1px solid #eee }
+th:first-child, .facts td { text-align: left }
+.facts td, figcaption { overflow-wrap: anywhere }
+.facts th { white-space: nowrap }
+.row { display: flex; flex-wrap: wrap; gap: 1.2em 2.5em; align-items: flex-start }
+.faces { gap: 1em }
+img, svg { max-width: 100%; height: auto }
+figure { margin: 0; width: 140px; font-size: 12px }
+small { color: #666 }
+)";
+
+std::string picture_tag(const cv::Mat& pixels, const std::string& type, const std::string& alt) {
+  namespace base64 = boost::beast::detail::base64;
+  const std::string bytes = encode_picture(pixels, "." + type);
+  std::string text(base64::encoded_size(bytes.size()), ' ');
+  base64::encode(text.data(), bytes.data(), bytes.size());
+  return fmt::format(R"(<img alt="{}" src="data:image/{};base64,{}">)", escaped(alt), type, text);
+}
+
+using CellStyle = std::function<std::string(std::size_t row, std::size_t column)>;
+
+std::string table_tag(const TextTable& table, bool has_headings, const CellStyle& style = {}) {
+  std::string html = has_headings ? "<table>\n" : "<table class=\"facts\">\n";
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    html += "<tr>";
+    for (std::size_t column = 0; column < table[row].size(); ++column) {
+      const bool is_heading = column == 0 || (has_headings && row == 0);
+      html += fmt::format("<{0}{1}>{2}</{0}>", is_heading ? "th" : "td",
+                          style && !is_heading ? style(row - 1, column - 1) : "",
+                          escaped(table[row][column]));
+    }
+    html += "</tr>\n";
+  }
+  return html + "</table>\n";
+}
+
+std::string confusion_tag(const Metrics& metrics) {
+  return table_tag(confusion_table(metrics), true, [&](std::size_t row, std::size_t column) {
+    const std::vector<int>& counts = metrics.confusion[row];
+    const double share = 1.0 * counts[column] / std::reduce(counts.begin(), counts.end());
+    return fmt::format(
+        " style=\"background: rgba({}, {:.2f})\"",
+        metrics.labels[row] == metrics.answers[column] ? "31, 111, 178" : "217, 102, 31",
+        0.55 * std::sqrt(share));
+  });
+}
+
+Plot confidence_plot(const Metrics& metrics, const Model& model) {
+  Plot plot{"Accuracy against confidence",
+            "least confidence accepted",
+            "%",
+            {{"right, of those accepted", {}}, {"accepted", {}}}};
+  plot.markers.emplace_back(model.min_confidence, "uncertain below this");
+  for (int step = 0; step <= 50; ++step) {
+    const double least = step / 50.0;
+    Tally accepted;
+    for (const Outcome& outcome : metrics.outcomes) {
+      if (outcome.face && outcome.face->confidence >= least) accepted.add(outcome);
+    }
+    if (accepted.labelled > 0) plot.series[0].points.emplace_back(least, 100 * accepted.accuracy());
+    plot.series[1].points.emplace_back(least, 100.0 * accepted.labelled / metrics.overall.labelled);
+  }
+  return plot;
+}
+
+std::string thumbnail_tag(const Outcome& outcome) try {
+  constexpr int kSide = 140;
+  const Picture picture = read_picture(outcome.sample.path, {4 * kSide});
+  cv::Rect2f region = whole(picture.pixels);
+  if (const auto box = outcome.face && outcome.face->box ? outcome.face->box : outcome.sample.box) {
+    region = crop_region({box->tl() / picture.reduction, box->size() / picture.reduction});
+  }
+  const cv::Size size = region.size() * (kSide / size_of(region));
+  Matrix small(std::max(size.height, 1), std::max(size.width, 1));
+  resample(picture.pixels, region, small);
+  return picture_tag(to_grey(as_mat(small)), "jpeg", outcome.verdict());
+} catch (const Error&) {
+  return "";  // the caption says that it is unreadable
+}
+
+std::string misread_section(const Metrics& metrics) {
+  constexpr std::size_t kShown = 120;
+  const std::vector<const Outcome*> misread = metrics.misread();
+  std::string html = fmt::format("<h2>Misread: {}</h2>\n", misread.size());
+  if (misread.size() > kShown) html += fmt::format("<p>The first {} are shown.</p>\n", kShown);
+  html += "<div class=\"row faces\">\n";
+  for (std::size_t index = 0; index < std::min(misread.size(), kShown); ++index) {
+    const Outcome& outcome = *misread[index];
+    html += fmt::format("<figure>{}<figcaption>{}<br><small>{}</small></figcaption></figure>\n",
+                        thumbnail_tag(outcome), escaped(outcome.verdict()),
+                        escaped(outcome.sample.path.filename().string()));
+  }
+  return html + "</div>\n";
+}
+
+}  // namespace
+
+std::string html_report(const Metrics& metrics, const Model& model) {
+  std::string html = fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<title>facedir: {0}</title>\n<style>{1}</style>\n<h1>Evaluation of {0}</h1>\n{2}",
+      escaped(metrics.model), kStyle, table_tag(headline_table(metrics), false));
+  if (metrics.overall.labelled > 0) {
+    html += "<h2>Confusion matrix and confidence</h2>\n<div class=\"row\">\n" +
+            confusion_tag(metrics) + to_svg(confidence_plot(metrics, model)) + "</div>\n";
+  }
+  html += "<h2>By group</h2>\n<div class=\"row\">\n";
+  for (const Grouping& grouping : metrics.groupings) {
+    if (!grouping.groups.empty()) html += table_tag(grouping_table(metrics, grouping), true);
+  }
+  const History& history = model.main().history;
+  html += fmt::format("</div>\n<h2>Training: {}</h2>\n<div class=\"row\">\n{}",
+                      escaped(outline(model.main().network)), to_svg(error_curves(history)));
+  if (const Plot plot = accuracy_curve(history); !plot.series.empty()) html += to_svg(plot);
+  html += "</div>\n";
+  if (model.networks.contains("classifier")) {
+    html +=
+        "<h2>What the first layer learned</h2>\n<p>Light pixels excite a unit and dark ones "
+        "inhibit it. A hidden unit's bars are its weights to the outputs: blue for, orange "
+        "against.</p>\n" +
+        picture_tag(draw_weights(model), "png", "each unit's weights as a picture") + '\n';
+  }
+  return html + misread_section(metrics) + "</html>\n";
+}
+
+}  // namespace facedir

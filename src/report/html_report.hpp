@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "report/metrics.hpp"
+
+namespace facedir {
+
+// One page that needs no other file, script or network.
+std::string html_report(const Metrics& metrics, const Model& model);
+
+}  // namespace facedir

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "report/evaluation.hpp"
+
+namespace facedir {
+
+// Counts over a group of pictures. One that is unreadable or shows no face counts as wrong.
+struct Tally {
+  int pictures = 0;
+  int found = 0;
+  int labelled = 0;
+  int right = 0;
+  int uncertain = 0;
+  int confidently_wrong = 0;
+  int with_angles = 0;     // found, with angles from both the label and the model
+  cv::Vec3d angle_errors;  // summed: yaw, pitch, roll in degrees
+
+  void add(const Outcome& outcome);
+  double accuracy() const { return static_cast<double>(right) / labelled; }
+  double mean_angle_error() const { return angle_errors.dot({1, 1, 1}) / (3 * with_angles); }
+
+  // Wilson's 95% interval for the accuracy.
+  std::pair<double, double> interval() const;
+};
+
+// Tallies by some property of the pictures.
+struct Grouping {
+  std::string key;  // in JSON
+  std::string title;
+  std::vector<std::pair<std::string, Tally>> groups;
+};
+
+struct Metrics {
+  std::string model;
+  std::string data;
+  std::vector<std::string> notes;  // whatever was left out or could not be scored
+  bool finds_faces = false;
+  Tally overall;
+  std::string standing;  // what the figures are for: "people not seen in training"
+  std::vector<Grouping> groupings;
+  std::vector<std::string> labels;   // the confusion matrix's rows
+  std::vector<std::string> answers;  // and its columns
+  std::vector<std::vector<int>> confusion;
+  std::vector<Outcome> outcomes;
+
+  std::vector<const Outcome*> misread() const;
+};
+
+// Fills in all but the names, and adds to the notes.
+void measure(Metrics& metrics, std::vector<Outcome> outcomes, const Model& model);
+
+// Cells of text, headings first, for both the terminal and the web page.
+using TextTable = std::vector<std::vector<std::string>>;
+TextTable headline_table(const Metrics& metrics);
+TextTable grouping_table(const Metrics& metrics, const Grouping& grouping);
+TextTable confusion_table(const Metrics& metrics);
+
+std::string metrics_text(const Metrics& metrics);
+std::string metrics_json(const Metrics& metrics);
+
+}  // namespace facedir

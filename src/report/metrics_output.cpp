@@ -1,0 +1,150 @@
+#include <algorithm>
+
+#include "model/tensor_file.hpp"
+#include "report/metrics.hpp"
+#include "report/rows.hpp"
+
+namespace facedir {
+namespace {
+
+std::string share_text(int part, int total) {
+  return total == 0 ? "-" : fmt::format("{:.1f}% ({} of {})", 100.0 * part / total, part, total);
+}
+
+std::string aligned(const TextTable& table, bool numbers_right) {
+  std::vector<std::size_t> widths(table.front().size());
+  for (const auto& row : table) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string text;
+  for (const auto& row : table) {
+    std::string line = fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      line += fmt::format("  {:>{}}", row[column], numbers_right ? widths[column] : 1);
+    }
+    text += printable(line) + '\n';
+  }
+  return text;
+}
+
+nlohmann::ordered_json tally_json(const Tally& tally) {
+  nlohmann::ordered_json entry{
+      {"pictures", tally.pictures},   {"found", tally.found},
+      {"labelled", tally.labelled},   {"correct", tally.right},
+      {"uncertain", tally.uncertain}, {"ok_but_wrong", tally.confidently_wrong},
+      {"accuracy", nullptr},          {"interval", nullptr},
+      {"angle_error", nullptr}};
+  if (tally.labelled > 0) {
+    entry["accuracy"] = rounded(tally.accuracy(), 6);
+    entry["interval"] = {rounded(tally.interval().first, 6), rounded(tally.interval().second, 6)};
+  }
+  if (tally.with_angles > 0) {
+    const cv::Vec3d errors = tally.angle_errors / tally.with_angles;
+    entry["angle_error"] = {{"mean", rounded(tally.mean_angle_error(), 3)},
+                            {"yaw", rounded(errors[0], 3)},
+                            {"pitch", rounded(errors[1], 3)},
+                            {"roll", rounded(errors[2], 3)},
+                            {"faces", tally.with_angles}};
+  }
+  return entry;
+}
+
+}  // namespace
+
+TextTable headline_table(const Metrics& metrics) {
+  const Tally& tally = metrics.overall;
+  TextTable table{{"model", metrics.model},
+                  {"data", fmt::format("{}: {} pictures", metrics.data, tally.pictures)},
+                  {"these are", metrics.standing}};
+  if (tally.labelled > 0) {
+    const auto [low, high] = tally.interval();
+    table.push_back(
+        {"accuracy", fmt::format("{}, 95% interval {:.1f}% to {:.1f}%",
+                                 share_text(tally.right, tally.labelled), 100 * low, 100 * high)});
+    table.push_back({"ok but wrong", share_text(tally.confidently_wrong, tally.labelled)});
+  }
+  table.push_back({"uncertain", share_text(tally.uncertain, tally.pictures)});
+  if (metrics.finds_faces)
+    table.push_back({"faces found", share_text(tally.found, tally.pictures)});
+  if (tally.with_angles > 0) {
+    const cv::Vec3d errors = tally.angle_errors / tally.with_angles;
+    table.push_back(
+        {"angle error", fmt::format("{:.2f}° (yaw {:.2f}, pitch {:.2f}, roll {:.2f}) on {} faces",
+                                    tally.mean_angle_error(), errors[0], errors[1], errors[2],
+                                    tally.with_angles)});
+  }
+  for (const std::string& note : metrics.notes) table.push_back({"note", note});
+  return table;
+}
+
+TextTable grouping_table(const Metrics& metrics, const Grouping& grouping) {
+  const bool has_angles = metrics.overall.with_angles > 0;
+  TextTable table{{grouping.title, grouping.key == "per_class" ? "recall" : "accuracy"}};
+  if (metrics.finds_faces) table[0].emplace_back("faces found");
+  if (has_angles) table[0].emplace_back("angle error");
+  for (const auto& [name, tally] : grouping.groups) {
+    table.push_back({name, share_text(tally.right, tally.labelled)});
+    if (metrics.finds_faces) table.back().push_back(share_text(tally.found, tally.pictures));
+    if (!has_angles) continue;
+    table.back().push_back(tally.with_angles > 0 ? fmt::format("{:.2f}°", tally.mean_angle_error())
+                                                 : "-");
+  }
+  return table;
+}
+
+TextTable confusion_table(const Metrics& metrics) {
+  TextTable table{{"label \\ answer"}};
+  table[0].insert(table[0].end(), metrics.answers.begin(), metrics.answers.end());
+  for (std::size_t row = 0; row < metrics.labels.size(); ++row) {
+    table.push_back({metrics.labels[row]});
+    for (const int count : metrics.confusion[row]) table.back().push_back(std::to_string(count));
+  }
+  return table;
+}
+
+std::string metrics_text(const Metrics& metrics) {
+  constexpr std::size_t kListed = 30;
+  std::string text = aligned(headline_table(metrics), false);
+  if (!metrics.labels.empty())
+    text += "\nconfusion matrix\n" + aligned(confusion_table(metrics), true);
+  for (const Grouping& grouping : metrics.groupings) {
+    if (grouping.groups.size() > 1) text += '\n' + aligned(grouping_table(metrics, grouping), true);
+  }
+  const std::vector<const Outcome*> misread = metrics.misread();
+  if (!misread.empty()) text += "\nmisread\n";
+  for (std::size_t index = 0; index < std::min(misread.size(), kListed); ++index) {
+    const Outcome& outcome = *misread[index];
+    text +=
+        printable(fmt::format("  {}: {}", outcome.sample.path.string(), outcome.verdict())) + '\n';
+  }
+  if (misread.size() > kListed) {
+    text += fmt::format("  and {} more; --format json lists them all\n", misread.size() - kListed);
+  }
+  return text;
+}
+
+std::string metrics_json(const Metrics& metrics) {
+  nlohmann::ordered_json report{
+      {"model", metrics.model}, {"data", metrics.data}, {"standing", metrics.standing}};
+  report.update(tally_json(metrics.overall));
+  report["notes"] = metrics.notes;
+  report["confusion"] = {
+      {"labels", metrics.labels}, {"answers", metrics.answers}, {"counts", metrics.confusion}};
+  for (const Grouping& grouping : metrics.groupings) {
+    auto& entry = report[grouping.key] = nlohmann::ordered_json::object();
+    for (const auto& [name, tally] : grouping.groups) entry[name] = tally_json(tally);
+  }
+  auto& misread = report["misread"] = nlohmann::ordered_json::array();
+  for (const Outcome* outcome : metrics.misread()) {
+    misread.push_back({{"source", outcome->sample.path.string()},
+                       {"label", outcome->sample.label},
+                       {"answer", outcome->answer()},
+                       {"confidence", nullptr}});
+    if (outcome->face) misread.back()["confidence"] = rounded(outcome->face->confidence, 6);
+  }
+  return json_text(report, 2) + '\n';
+}
+
+}  // namespace facedir

@@ -1,0 +1,184 @@
+#include "report/plot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
+#include <cmath>
+#include <ranges>
+
+#include "base/files.hpp"
+
+namespace facedir {
+namespace {
+
+constexpr int kWidth = 520;
+constexpr int kHeight = 330;
+constexpr int kLeft = 62;
+constexpr int kRight = kWidth - 18;
+constexpr int kTop = 58;
+constexpr int kBottom = kHeight - 46;
+constexpr std::array kColours{"#1f6fb2", "#d9661f", "#2e8b57"};
+
+// Maps values to pixels, with ends and ticks on round numbers.
+class Axis {
+ public:
+  Axis(std::vector<double> values, bool logarithmic, int from, int to)
+      : logarithmic_(logarithmic), from_(from), to_(to) {
+    std::erase_if(
+        values, [&](double value) { return !std::isfinite(value) || (logarithmic && value <= 0); });
+    if (values.empty()) values.push_back(1);
+    const auto [least, most] = std::ranges::minmax(values);
+    const double span =
+        std::max(scaled(most) - scaled(least), 1e-9 + 1e-3 * std::abs(scaled(most)));
+    step_ = std::pow(10, std::floor(std::log10(span / 3)));
+    if (span / step_ > 7) step_ *= span / step_ > 14 ? 5 : 2;
+    if (logarithmic) step_ = std::ceil(step_);
+    low_ = std::floor(scaled(least) / step_) * step_;
+    high_ = std::max(std::ceil(scaled(most) / step_) * step_, low_ + step_);
+  }
+
+  double pixel(double value) const {
+    const double shown = logarithmic_ ? std::max(scaled(value), low_) : value;
+    return from_ + (shown - low_) / (high_ - low_) * (to_ - from_);
+  }
+
+  std::vector<double> ticks() const {
+    std::vector<double> result;
+    for (long step = std::lround(low_ / step_); step <= std::lround(high_ / step_); ++step) {
+      const double place = static_cast<double>(step) * step_;
+      result.push_back(logarithmic_ ? std::pow(10, place) : place);
+    }
+    return result;
+  }
+
+ private:
+  double scaled(double value) const { return logarithmic_ ? std::log10(value) : value; }
+
+  bool logarithmic_;
+  int from_;
+  int to_;
+  double low_ = 0;
+  double high_ = 1;
+  double step_ = 1;
+};
+
+std::string svg_text(double x, double y, const char* anchor, const std::string& text,
+                     const std::string& extra = "") {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" {}>{}</text>)"
+                     "\n",
+                     x, y, anchor, extra, escaped(text));
+}
+
+std::string svg_line(const std::vector<cv::Point2d>& pixels, const char* colour, double width,
+                     const char* dashes = "none") {
+  std::string points;
+  for (const cv::Point2d& pixel : pixels) points += fmt::format("{:.1f},{:.1f} ", pixel.x, pixel.y);
+  return fmt::format(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="{}" )"
+                     R"(stroke-dasharray="{}" stroke-linejoin="round"/>)"
+                     "\n",
+                     points, colour, width, dashes);
+}
+
+Plot epoch_plot(const History& history, std::string title, std::string y_name) {
+  Plot plot{std::move(title), "epoch", std::move(y_name)};
+  const auto last = std::ssize(history.epochs);
+  plot.markers.emplace_back(history.best_epoch, fmt::format("kept: {}", history.best_epoch));
+  plot.markers.emplace_back(last, fmt::format("stopped: {}", last));
+  return plot;
+}
+
+template <typename Value>
+void add_curve(Plot& plot, const History& history, const std::string& name, Value value) {
+  Series series{name, {}};
+  for (std::size_t index = 0; index < history.epochs.size(); ++index) {
+    const std::optional<double> y = value(history.epochs[index]);
+    if (y) series.points.emplace_back(index + 1, *y);
+  }
+  if (!series.points.empty()) plot.series.push_back(std::move(series));
+}
+
+}  // namespace
+
+std::string escaped(const std::string& text) {
+  return boost::property_tree::xml_parser::encode_char_entities(printable(text));
+}
+
+std::string to_svg(const Plot& plot) {
+  std::vector<double> xs;
+  std::vector<double> ys;
+  for (const Series& series : plot.series) {
+    for (const cv::Point2d& point : series.points) {
+      xs.push_back(point.x);
+      ys.push_back(point.y);
+    }
+  }
+  const Axis across(xs, false, kLeft, kRight);
+  const Axis up(ys, plot.logarithmic_y, kBottom, kTop);
+  const auto pixels = [&](std::vector<cv::Point2d> points) {
+    for (cv::Point2d& point : points) point = {across.pixel(point.x), up.pixel(point.y)};
+    return points;
+  };
+
+  std::string svg = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" )"
+      R"(font-family="sans-serif" font-size="12" fill="#333" role="img">)"
+      "\n"
+      R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
+      "\n",
+      kWidth, kHeight);
+  svg += svg_text(kLeft, 20, "start", plot.title, R"(font-size="14" font-weight="bold")");
+  svg += svg_text((kLeft + kRight) / 2.0, kHeight - 8, "middle", plot.x_name);
+  svg += svg_text(-(kTop + kBottom) / 2.0, 14, "middle", plot.y_name, "transform=\"rotate(-90)\"");
+  for (const double tick : across.ticks()) {
+    svg += svg_text(across.pixel(tick), kBottom + 17, "middle", fmt::format("{:g}", tick));
+  }
+  for (const double tick : up.ticks()) {
+    svg += svg_line({{kLeft, up.pixel(tick)}, {kRight, up.pixel(tick)}}, "#e4e4e4", 1);
+    svg += svg_text(kLeft - 6, up.pixel(tick) + 4, "end", fmt::format("{:g}", tick));
+  }
+  svg += fmt::format(R"(<svg x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}">)",
+                     kLeft, kTop, kRight - kLeft, kBottom - kTop);
+  for (const Series& contour : plot.contours) svg += svg_line(pixels(contour.points), "#bbb", 1);
+  svg += "</svg>\n";
+  double legend_x = kLeft;
+  for (std::size_t index = 0; index < plot.series.size(); ++index) {
+    const Series& series = plot.series[index];
+    const char* colour = kColours.at(index % kColours.size());
+    svg += svg_line(pixels(series.points), colour, 1.6);
+    svg += svg_line({{legend_x, 38}, {legend_x + 16, 38}}, colour, 3);
+    svg += svg_text(legend_x + 21, 42, "start", series.name);
+    legend_x += 40 + 6.5 * static_cast<double>(series.name.size());
+  }
+  double label_y = (kTop + kBottom) / 2.0 - 20;
+  for (const auto& [value, name] : plot.markers) {
+    const double x = across.pixel(value);
+    const bool is_near_left = x < kLeft + 100;
+    svg += svg_line({{x, kTop}, {x, kBottom}}, "#555", 1, "4 3");
+    svg += svg_text(x + (is_near_left ? 5 : -5), label_y += 15, is_near_left ? "start" : "end",
+                    name, R"(stroke="#fff" stroke-width="3" paint-order="stroke")");
+  }
+  return svg + "</svg>\n";
+}
+
+Plot error_curves(const History& history) {
+  Plot plot = epoch_plot(history, "Learning curves", "error per example");
+  const auto errors = history.epochs | std::views::transform(&Epoch::training_error);
+  plot.logarithmic_y = !errors.empty() && std::ranges::max(errors) > 30 * std::ranges::min(errors);
+  add_curve(plot, history, "training", [](const Epoch& epoch) { return epoch.training_error; });
+  add_curve(plot, history, "validation", [](const Epoch& epoch) {
+    return epoch.validation ? std::optional(epoch.validation->error) : std::nullopt;
+  });
+  return plot;
+}
+
+Plot accuracy_curve(const History& history) {
+  Plot plot = epoch_plot(history, "Accuracy while learning", "% right");
+  add_curve(plot, history, "validation", [](const Epoch& epoch) {
+    return epoch.validation ? std::optional(100 * epoch.validation->accuracy) : std::nullopt;
+  });
+  return plot;
+}
+
+}  // namespace facedir

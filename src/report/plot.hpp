@@ -1,0 +1,37 @@
+#pragma once
+
+#include <opencv2/core/types.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nn/training_loop.hpp"
+
+namespace facedir {
+
+struct Series {
+  std::string name;
+  std::vector<cv::Point2d> points;
+};
+
+struct Plot {
+  std::string title;
+  std::string x_name;
+  std::string y_name;
+  std::vector<Series> series;
+  std::vector<Series> contours;                         // grey, unnamed and cut to the frame
+  std::vector<std::pair<double, std::string>> markers;  // upright lines at these x
+  bool logarithmic_y = false;
+};
+
+// A line chart as an SVG element, which is also a whole file.
+std::string to_svg(const Plot& plot);
+
+// Error, and validation accuracy, by epoch; both mark the best epoch and the last.
+Plot error_curves(const History& history);
+Plot accuracy_curve(const History& history);
+
+// Text that stays text inside HTML or SVG, in attributes too.
+std::string escaped(const std::string& text);
+
+}  // namespace facedir

@@ -1,0 +1,37 @@
+#include "video/key_control.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace facedir {
+
+KeyControl::KeyControl(const Model& model, const EventOptions& options, const KeyBindings& bindings,
+                       KeyMode mode)
+    : switch_(model, options, false), mode_(mode) {
+  for (const auto& [direction, names] : bindings) {
+    Chord& chord = chords_[direction];
+    chord.name = fmt::format("{}", fmt::join(names, "+"));
+    for (const std::string& name : names) chord.keys.push_back(keyboard_.key_named(name));
+  }
+}
+
+void KeyControl::update(const Face* driver, double time) {
+  std::vector<Event> events;
+  if (driver != nullptr && std::exchange(driver_id_, driver->id) != driver->id) {
+    switch_.update(nullptr, time, events);
+  }
+  switch_.update(driver, time, events);
+  for (const Event& event : events) {
+    const auto found = chords_.find(event.direction);
+    if (found == chords_.end()) continue;
+    const auto& [name, keys] = found->second;
+    const bool enters = event.kind == Event::Kind::enter;
+    active_ = enters ? name : "";
+    for (auto key = keys.begin(); enters && key != keys.end(); ++key) keyboard_.press(*key);
+    if (enters && mode_ == KeyMode::hold) continue;
+    for (auto key = keys.rbegin(); key != keys.rend(); ++key) keyboard_.release(*key);
+  }
+}
+
+}  // namespace facedir

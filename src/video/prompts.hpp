@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace facedir {
+
+// A timed walk through poses that needs no hands: for each, a moment to get there and then one to
+// hold it.
+class Prompts {
+ public:
+  struct Step {
+    std::size_t pose = 0;
+    bool is_holding = false;
+    bool is_new = false;  // it differs from the step before
+    double progress = 0;  // 0 to 1
+    std::string text;
+  };
+
+  // Times are in seconds, and count from the first call of `at`.
+  Prompts(std::vector<std::string> poses, double lead, double hold)
+      : poses_(std::move(poses)), lead_(lead), hold_(hold) {}
+
+  // Nothing once the walk is over.
+  std::optional<Step> at(double time);
+
+ private:
+  std::vector<std::string> poses_;
+  double lead_;
+  double hold_;
+  std::optional<double> start_;
+  std::string last_text_;
+};
+
+}  // namespace facedir

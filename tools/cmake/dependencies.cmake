@@ -1,0 +1,13 @@
+include(${CMAKE_CURRENT_LIST_DIR}/opencv.cmake)
+facedir_find_opencv(core imgproc imgcodecs videoio highgui objdetect dnn)
+
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(Eigen3 3.4 CONFIG REQUIRED)
+find_package(fmt 9 CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(X11 REQUIRED)
+find_package(ZLIB REQUIRED)
+foreach(library avcodec avformat csv heif onnx_proto protobuf)
+  find_library(FACEDIR_LIBRARY_${library} ${library} REQUIRED)
+endforeach()

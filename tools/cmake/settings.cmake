@@ -1,0 +1,22 @@
+# Compiler settings for all of our code, and for nobody else's.
+add_library(facedir_settings INTERFACE)
+target_include_directories(facedir_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(facedir_settings INTERFACE
+  EIGEN_MAX_ALIGN_BYTES=64 FACEDIR_VERSION="${PROJECT_VERSION}")
+target_compile_options(facedir_settings INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
+  -ffp-contract=fast -fno-math-errno $<$<BOOL:${FACEDIR_WERROR}>:-Werror>
+  # A project that fetches this one and sets no build type would get it fifty times slower.
+  $<$<CONFIG:>:-O3 -DNDEBUG>)
+target_link_options(facedir_settings INTERFACE LINKER:--as-needed)
+
+if(FACEDIR_NATIVE)
+  target_compile_options(facedir_settings INTERFACE -march=native)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(facedir_settings INTERFACE -mavx2 -mfma)
+endif()
+
+if(FACEDIR_SANITIZE)
+  add_compile_options(-fsanitize=${FACEDIR_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${FACEDIR_SANITIZE})
+endif()
