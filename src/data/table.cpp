@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <cmath>
@@ -103,13 +104,17 @@ class RowReader {
   // All of them or none.
   template <int kCount>
   std::optional<cv::Vec<float, kCount>> numbers(const Cells& columns) const {
-    if (std::ranges::all_of(columns, [&](const auto& name) { return text(name).empty(); })) {
-      return std::nullopt;
-    }
+    const auto is_missing = [&](const std::string& name) {
+      const std::string cell = lower_case(text(name));
+      return cell.empty() || cell == "na" || cell == "n/a" ||
+             cell == "nan";  // as R and pandas write
+    };
+    if (std::ranges::all_of(columns, is_missing)) return std::nullopt;
     cv::Vec<float, kCount> values;
     for (int index = 0; index < kCount; ++index) {
       std::string cell = text(columns[index]);
       std::replace(cell.begin(), cell.end(), ',', '.');
+      boost::replace_first(cell, "\u2212", "-");  // a typeset minus
       const char* end = cell.data() + cell.size();
       const auto result =
           std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0), end, values[index]);

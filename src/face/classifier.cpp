@@ -40,7 +40,7 @@ std::string Classifier::strangeness(const float* input, Scratch& scratch) const 
   if (!prototypes_) return "";
   const Eigen::Map<const Row> pixels(input, kClassicInput.size());
   const Familiarity& limits = model_.familiarity;
-  const std::string unlike = "unlike the pictures that this model learned from";
+  std::string unlike = "unlike the pictures that this model learned from";
   const MatrixView likeness =
       prototypes_->run(pattern_of(input).data(), kClassicInput, 1, scratch.prototypes);
   if (likeness.maxCoeff() < limits.min_likeness) return unlike;

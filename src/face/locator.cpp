@@ -10,18 +10,21 @@
 namespace facedir {
 namespace {
 
-constexpr float kCandidateBar = -2.5F;  // log-odds
-constexpr float kOutsideScore = 30;     // an outside finder's word is taken for a face
+// All in log-odds, and chosen on the validation faces and rooms.
+constexpr float kCandidateBar = -2;  // for the finder alone
+constexpr float kFurtherBar = 0.5F;  // likewise, once a sure face has been found
+constexpr float kFaceBar = 1;        // for the evidence of both networks
+constexpr float kSureScore = 6;      // for the pose network, to spare checking what overlaps a face
+constexpr float kOutsideScore = 100;  // an outside finder's word is taken for a face
 
-// What the two networks' log-odds together must reach. A picture has many more places for a small
-// face than for a large one, and so more chances of a false alarm.
-float evidence_needed(cv::Rect2f box, const cv::Mat& grey) {
-  const float share = size_of(box) / size_of(whole(grey));
-  return 1.0F + 1.5F * std::max(0.0F, std::log(0.25F / share));
+// A picture has many more places for a small face than for a large one, and so more chances of a
+// false alarm. Both bars are higher by this much.
+float smallness(cv::Rect2f box, const cv::Mat& grey) {
+  return 2 * std::max(0.0F, std::log(0.25F * size_of(whole(grey)) / size_of(box)));
 }
 
-float evidence(const Candidate& candidate, const Pose& pose) {
-  return pose.face_score + 0.5F * candidate.score;
+float margin(const Candidate& candidate, const Pose& pose, const cv::Mat& grey) {
+  return pose.face_score + 0.4F * candidate.score - kFaceBar - smallness(pose.box, grey);
 }
 
 }  // namespace
@@ -58,30 +61,54 @@ std::vector<Pose> Locator::search(const cv::Mat& grey, float min_face, Scratch& 
   };
   std::vector<Pose> faces;
   for (const Candidate& candidate : candidates) {
+    const float bar = taken.empty() ? kCandidateBar : kFurtherBar;
+    if (candidate.score < bar + smallness(candidate.box, grey)) continue;
     if (is_taken(candidate.box)) continue;
     const std::optional<Pose> pose = check(grey, candidate, scratch);
     if (!pose || is_taken(pose->box)) continue;
-    taken.push_back(pose->box);
-    // The finder sees somewhat smaller faces than it is asked for.
-    if (size_of(pose->box) >= (options_.min_face > 0 ? 0.9F * min_face : 0)) faces.push_back(*pose);
+    // A raised chin or an ear can pass for a face, so a weak one keeps its place only until a
+    // better one is found there.
+    const auto is_rival = [&](const Pose& other) { return is_same_face(other.box, pose->box); };
+    const auto beats_it = [&](const Pose& other) {
+      return is_rival(other) && other.face_score >= pose->face_score;
+    };
+    if (std::ranges::any_of(faces, beats_it)) continue;
+    std::erase_if(faces, is_rival);
+    faces.push_back(*pose);
+    if (pose->face_score > kSureScore) taken.push_back(pose->box);
+  }
+  if (options_.min_face > 0) {  // the finder sees somewhat smaller faces than it is asked for
+    std::erase_if(faces, [&](const Pose& pose) { return size_of(pose.box) < 0.9F * min_face; });
   }
   std::ranges::stable_sort(faces, std::greater{}, [](const Pose& pose) { return pose.box.area(); });
   return faces;
 }
 
 // A first look corrects the box. The answer is then the mean of a plain and a mirrored look, which
-// is more accurate than either and treats left and right alike.
+// is more accurate than either and treats left and right alike. On a hard face the two disagree or
+// the box keeps moving, and then they are taken again.
 std::optional<Pose> Locator::check(const cv::Mat& grey, const Candidate& candidate,
                                    Scratch& scratch) const {
-  constexpr float kBenefitOfDoubt = 3;
-  const Pose first = estimator_.look(grey, candidate.box, false, scratch.pose);
-  if (evidence(candidate, first) + kBenefitOfDoubt < evidence_needed(first.box, grey)) return {};
-  const cv::Rect2f box = options_.finder && first.face_score < 0 ? candidate.box : first.box;
-  Pose pose = blend(estimator_.look(grey, box, false, scratch.pose),
-                    estimator_.look(grey, box, true, scratch.pose), 0.5F);
-  if (options_.finder && pose.face_score < 0) pose.box = candidate.box;
-  if (evidence(candidate, pose) < evidence_needed(pose.box, grey)) return {};
-  return pose;
+  constexpr float kBenefitOfDoubt = 3.5F;
+  constexpr int kMostRounds = 3;
+  const auto look = [&](cv::Rect2f box, bool mirror) {
+    Pose seen = estimator_.look(grey, box, mirror, scratch.pose);
+    if (options_.finder && seen.face_score < 0) seen.box = candidate.box;
+    return seen;
+  };
+  Pose pose = look(candidate.box, false);
+  float pairs = 0;  // that the pose is the mean of
+  for (int round = 0; round < kMostRounds; ++round) {
+    if (margin(candidate, pose, grey) < -kBenefitOfDoubt) return std::nullopt;
+    const Pose plain = look(pose.box, false);
+    const Pose mirror = look(pose.box, true);
+    const Pose pair = blend(plain, mirror, 0.5F);
+    const bool has_moved = overlap(pose.box, pair.box) < 0.85F;
+    pose = blend(pose, pair, 1 / ++pairs);
+    if (has_moved) pairs = 0;
+    if (!has_moved && degrees_between(plain.rotation, mirror.rotation) < 5 * pairs) break;
+  }
+  return margin(candidate, pose, grey) >= 0 ? std::optional(pose) : std::nullopt;
 }
 
 bool is_same_face(cv::Rect2f first, cv::Rect2f second) {

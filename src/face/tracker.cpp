@@ -54,8 +54,8 @@ void Tracker::search_if_due(const cv::Mat& frame, double time, std::vector<Pose>
   const auto is_due = [&](std::optional<double> last, double period) {
     return !last || std::abs(time - *last) >= period - 1e-3;
   };
-  const bool is_full = is_after_loss || is_due(last_full_search_, poses.empty() ? 0.25 : 1.0);
-  if (!is_full && !is_due(last_search_, poses.empty() ? 0.06 : 0.33)) return;
+  const bool is_full = is_after_loss || is_due(last_full_search_, poses.empty() ? 0.25 : 2.0);
+  if (!is_full && !is_due(last_search_, poses.empty() ? 0.06 : 0.5)) return;
   last_search_ = time;
   if (is_full) last_full_search_ = time;
   const Locator& locator = *recogniser_.locator();

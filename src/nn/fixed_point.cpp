@@ -31,6 +31,7 @@ struct PairSums {
   using Factor = std::int16_t;
   using Word = std::int32_t;
   using Vector = Words;
+  static constexpr int kSums = 10;  // products need registers of their own before they are added
 
   Output* outputs;
   const int* rows;
@@ -39,7 +40,9 @@ struct PairSums {
 
   static Words start(int /*column*/) { return Words{}; }
   static void multiply_add(Words& sums, const Factor* pair, Words weights) {
-    const __m256i repeated = _mm256_set1_epi32(load<std::int32_t>(pair));
+    // The float broadcast moves the same bits, and unlike the integer one needs no arithmetic unit.
+    const __m256i repeated =
+        _mm256_castps_si256(_mm256_broadcast_ss(reinterpret_cast<const float*>(pair)));
     sums += std::bit_cast<Words>(_mm256_madd_epi16(repeated, std::bit_cast<__m256i>(weights)));
     __asm__("" : "+x"(sums));  // or the compiler regroups the sums, and runs out of registers
   }
@@ -111,10 +114,9 @@ void FixedPointNetwork::run([[maybe_unused]] const float* inputs,
                             [[maybe_unused]] float* outputs) const {
 #if defined(__AVX2__)
   layout.place_input(inputs, planes[0].data(), [](float value) {
-    const float scaled = value * kUnit;
-    const float above = scaled > -kLargestValue ? scaled : -kLargestValue;
-    const float within = above < kLargestValue ? above : kLargestValue;
-    return static_cast<std::int16_t>(static_cast<int>(within + 4096.5F) - 4096);
+    constexpr int kLimit = static_cast<int>(kLargestValue);
+    const int rounded = static_cast<int>(value * kUnit + (kLimit + 0.5F)) - kLimit;
+    return static_cast<std::int16_t>(std::clamp(rounded, -kLimit, kLimit));
   });
   for (std::size_t index = 0; index < layers_.size(); ++index) {
     const PackedLayer& layer = layers_[index];

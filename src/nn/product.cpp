@@ -7,6 +7,7 @@ struct FloatSums {
   using Factor = float;
   using Word = float;
   using Vector = Lanes;
+  static constexpr int kSums = 12;  // of 16 registers
   static void multiply_add(Lanes& sums, const float* factor, Lanes vector) {
     sums += *factor * vector;
   }

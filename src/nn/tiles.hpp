@@ -10,6 +10,7 @@
 // The one matrix product of the engine, in register-sized tiles. `Arithmetic` says what the
 // numbers are and what becomes of the sums:
 //   Factor, Word, Vector          an element on the left, one on the right, and kLanes of those
+//   kSums                         how many vectors of sums the registers can hold
 //   start(column)                 the sums' first value
 //   multiply_add(sums, &factor, vector)
 //   finish(row, column, sums)
@@ -43,20 +44,20 @@ class TiledProduct {
   TiledProduct(Gathered<Factor> left, Strided<Word> right, Arithmetic arithmetic)
       : left_(left), right_(right), arithmetic_(arithmetic) {}
 
-  // Twelve sums in flight keep two multipliers busy and leave four registers for the operands.
   void run() const {
-    constexpr int kBand = 48;  // rows that stay in cache while the columns go by
+    constexpr int kSums = Arithmetic::kSums;
+    constexpr int kBand = 4 * kSums;  // rows that stay in cache while the columns go by
     const int rows = static_cast<int>(left_.rows.size());
     for (int first = 0; first < rows; first += kBand) {
       const int end = std::min(first + kBand, rows);
       for (int column = 0; column < right_.columns;) {
         const int vectors = (right_.columns - column) / kLanes;
-        if (vectors >= 4 && rows < 12 && rows % 6 != 0) {
-          column += panel<3, 4>(first, end, column);
-        } else if (vectors == 3) {
-          column += panel<4, 3>(first, end, column);
+        if (vectors >= 4 && rows <= 2) {
+          column += panel<2, 4>(first, end, column);
+        } else if (vectors == 3 || (vectors % 3 == 0 && rows < kSums)) {
+          column += panel<kSums / 3, 3>(first, end, column);
         } else if (vectors >= 2) {
-          column += panel<6, 2>(first, end, column);
+          column += panel<kSums / 2, 2>(first, end, column);
         } else {
           column += panel<8, 1>(first, end, column);
         }

@@ -20,7 +20,7 @@ void caption(cv::Mat& card, const std::string& text, cv::Point at) {
   cv::putText(card, text, at, cv::FONT_HERSHEY_SIMPLEX, 0.42, cv::Scalar::all(50), 1, cv::LINE_AA);
 }
 
-void draw_inputs(cv::Mat card, const Layer& layer, int unit) {
+void draw_inputs(cv::Mat& card, const Layer& layer, int unit) {
   Matrix weights =
       layer.weights.col(unit).reshaped<Eigen::RowMajor>(kClassicInput.height, kClassicInput.width);
   cv::Mat grey;

@@ -112,12 +112,13 @@ TrainedClassifier train_classifier(const EncodedSet& set, Task task, const Recip
                             targets_for(set, validation_rows, model.classes, recipe)};
   const std::vector<int> mirrored =
       recipe.is_tuned() ? mirror_classes(model.classes, task) : std::vector<int>();
-  if (recipe.is_tuned()) recipe.descent.augmentation = make_jitter(set.input, mirrored);
+  Descent descent = recipe.descent;
+  if (recipe.is_tuned())
+    descent.augmentation = with_blending(training, make_jitter(set.input, mirrored));
 
   const auto learn = [&](const Network& from, const StoppingRules& rules, const auto& callback) {
-    return recipe.is_tuned()
-               ? fit_centred(from, training, validation, recipe.descent, rules, callback)
-               : fit(from, training, validation, recipe.descent, rules, callback);
+    return recipe.is_tuned() ? fit_centred(from, training, validation, descent, rules, callback)
+                             : fit(from, training, validation, descent, rules, callback);
   };
   const Network start = starting_network(recipe, static_cast<int>(model.classes.size()));
   if (observer.start) observer.start(recipe, start, training);

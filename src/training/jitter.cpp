@@ -88,4 +88,18 @@ Augmentation make_jitter(Input input, std::vector<int> mirrored) {
   };
 }
 
+Augmentation with_blending(const Examples& others, Augmentation jitter) {
+  return [&others, jitter = std::move(jitter)](Random& random, float* input, float* target) {
+    if (random.chance(0.5F)) {
+      const int other = random.below(others.size());
+      const float share = random.uniform(0, 0.4F);
+      Eigen::Map<Row> pixels(input, others.inputs.cols());
+      Eigen::Map<Row> targets(target, others.targets.cols());
+      pixels += share * (others.inputs.row(other) - pixels);
+      targets += share * (others.targets.row(other) - targets);
+    }
+    jitter(random, input, target);
+  };
+}
+
 }  // namespace facedir

@@ -16,4 +16,8 @@ std::vector<int> mirror_classes(const std::vector<std::string>& classes, Task ta
 // Mirrors (if `mirrored` is not empty), shifts, zooms, leans, masks and relights a 30x32 input.
 Augmentation make_jitter(Input input, std::vector<int> mirrored);
 
+// Before `jitter`, half the examples are blended with a little of another, and so are their targets
+// ("mixup"). Nothing else helps as much with strangers. `others` must outlive the result.
+Augmentation with_blending(const Examples& others, Augmentation jitter);
+
 }  // namespace facedir

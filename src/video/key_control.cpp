@@ -28,7 +28,9 @@ void KeyControl::update(const Face* driver, double time) {
     const auto& [name, keys] = found->second;
     const bool enters = event.kind == Event::Kind::enter;
     active_ = enters ? name : "";
-    for (auto key = keys.begin(); enters && key != keys.end(); ++key) keyboard_.press(*key);
+    for (const Keyboard::Key key : keys) {
+      if (enters) keyboard_.press(key);
+    }
     if (enters && mode_ == KeyMode::hold) continue;
     for (auto key = keys.rbegin(); key != keys.rend(); ++key) keyboard_.release(*key);
   }

@@ -1,0 +1,40 @@
+find_package(doctest CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+add_executable(facedir_tests ${sources})
+target_link_libraries(facedir_tests PRIVATE facedir_video facedir doctest::doctest facedir::opencv_dnn)
+target_include_directories(facedir_tests PRIVATE .)
+target_compile_definitions(facedir_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  FACEDIR_SOURCE="${PROJECT_SOURCE_DIR}" FACEDIR_BUILD="${PROJECT_BINARY_DIR}")
+target_compile_options(facedir_tests PRIVATE -Og)  # they take longer to optimise than to run
+set_target_properties(facedir_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_source_files_properties(support/main.cpp support/screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_dependencies(facedir_tests facedir_program)
+
+# After its name come the data sets that a suite needs.
+function(facedir_suite name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-suite $<TARGET_FILE:facedir_tests> ${name} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endfunction()
+
+foreach(name base nn image model data face training report threads classify train usage video live)
+  facedir_suite(${name})
+endforeach()
+facedir_suite(real-cmu cmu/trainset)
+facedir_suite(real-general cmu pointing04 genki4k mtfl cfp rooms)
+facedir_suite(real-clips clips)
+facedir_suite(real-yunet yunet)
+
+if(NOT FACEDIR_SANITIZE)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install-test ${PROJECT_BINARY_DIR})
+endif()
+
+# Never linked: it only tells the linter how to compile these two.
+add_library(facedir_linted OBJECT fuzz/fuzz.cpp consumer/main.cpp)
+target_link_libraries(facedir_linted PRIVATE facedir_report facedir)
+set_target_properties(facedir_linted PROPERTIES EXCLUDE_FROM_ALL ON)
+if(FACEDIR_SANITIZE MATCHES fuzzer)
+  add_executable(facedir_fuzz fuzz/fuzz.cpp)
+  target_link_libraries(facedir_fuzz PRIVATE facedir_data facedir_face)
+  target_link_options(facedir_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

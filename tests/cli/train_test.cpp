@@ -1,0 +1,150 @@
+#include <csignal>
+
+#include "image/picture.hpp"
+#include "support/support.hpp"
+
+namespace facedir::test {
+namespace {
+
+TEST_SUITE_BEGIN("train");
+
+Finished train_samples(const std::string& output, const Words& more) {
+  Words words{"train", samples_folder(), "--input", "frame", "--output", output};
+  words.insert(words.end(), more.begin(), more.end());
+  return facedir(words);
+}
+
+nlohmann::json inspected(const std::string& model) {
+  return facedir({"inspect", model, "--format", "json"}).json();
+}
+
+TEST_CASE("training is repeatable, and inspect tells what it did") {
+  const TempFolder folder;
+  const Words options{"--epochs", "40", "--patience", "0", "--history", folder / "h.csv"};
+  const Finished run = train_samples(folder / "a", options);
+  CHECK_HAS(run.out, "after 40 epochs: the epoch limit");
+  CHECK_HAS(run.out, "test        100.0% (8 of 8)");
+  CHECK(lines_of(contents(folder / "h.csv")).size() == 41);
+  train_samples(folder / "b", options);
+  train_samples(folder / "c", {"--epochs", "40", "--patience", "0", "--seed", "2"});
+  CHECK(contents(folder / "a") == contents(folder / "b"));
+  CHECK(contents(folder / "a") != contents(folder / "c"));
+  const nlohmann::json facts = inspected(folder / "a");
+  CHECK(facts["layers"].get<std::vector<int>>() == std::vector{960, 30, 4});
+  CHECK(facts["classes"].get<Words>() == Words{"left", "right", "up", "straight"});
+  CHECK(facts["epochs_run"] == 40);
+  CHECK(facedir({"inspect", folder / "a", "--weights", folder / "w.png"}).status == 0);
+  CHECK(read_picture(folder / "w.png").pixels.cols > 1000);
+}
+
+TEST_CASE("every learner and option of the lecture learns the samples") {
+  const TempFolder folder;
+  for (const auto& [options, summary] : std::vector<std::pair<Words, std::string>>{
+           {{"--learner", "perceptron"}, "the data is separated"},
+           {{"--learner", "delta"}, "960-4 linear"},
+           {{"--learner", "delta", "--batch", "epoch", "--epochs", "600"}, "960-4 linear"},
+           {{"--recipe", "book", "--hidden", "12,6", "--epochs", "400"}, "960-12-6-4 sigmoid"},
+           {{"--recipe", "book", "--outputs", "linear", "--stop-training-error", "0.02"},
+            "training error reached"},
+           {{"--recipe", "book", "--loss", "cross-entropy", "--stop-validation-error", "0.1"},
+            "validation error reached"},
+           {{"--recipe", "book", "--hidden", "8", "--prune", "--weight-decay", "1e-4"},
+            "from 8 hidden units to "}}) {
+    const Finished run = train_samples(folder / "m", options);
+    CHECK_HAS(run.out, summary);
+    CHECK(facedir({"eval", samples_folder(), "--model", folder / "m", "--format", "json"})
+              .json()["accuracy"] >= 0.85);
+  }
+  CHECK_HAS(train_samples(folder / "m", {"--learner", "perceptron", "--epochs", "1"}).out,
+            "not separated");
+}
+
+TEST_CASE("the trace's numbers follow its formulas") {
+  const TempFolder folder;
+  const std::string trace =
+      train_samples(folder / "m", {"--trace", "--hidden", "3", "--epochs", "1"}).out;
+  const auto first_after = [&](const std::string& symbol, std::size_t from) {
+    return std::stod(trace.substr(trace.find("\n  " + symbol, from) + 3 + symbol.size()));
+  };
+  const double o = first_after("o_k", 0);
+  const double delta = first_after("δ_k", 0);
+  CHECK(delta == doctest::Approx(o * (1 - o) * (first_after("t_k", 0) - o)));
+  CHECK(first_after("Δw_j0", trace.rfind("the output layer:")) == doctest::Approx(0.3 * delta));
+}
+
+TEST_CASE("a failed run leaves the earlier model whole") {
+  const TempFolder folder;
+  const std::string model = folder.write("m", "the earlier model");
+  const Finished diverged = train_samples(model, {"--learner", "delta", "--rate", "1"});
+  CHECK(diverged.status == 1);
+  CHECK_HAS(diverged.err, "diverged");
+  const Finished full =
+      shell(R"(ulimit -f 20; facedir train "$1" --recipe book --epochs 1 --output "$2")",
+            {samples_folder(), model});
+  CHECK(full.status == 1);
+  CHECK_HAS(full.err, "cannot write");
+  CHECK(contents(model) == "the earlier model");
+  CHECK(std::ranges::distance(std::filesystem::directory_iterator(folder.path())) == 1);
+  CHECK(train_samples(folder / "no/such/m", {}).err.starts_with("facedir: cannot write"));
+}
+
+TEST_CASE("Ctrl-C saves the best weights so far") {
+  const TempFolder folder;
+  Process training(facedir_command({"train", samples_folder(), "--trace", "--epochs", "1000000",
+                                    "--patience", "0", "--output", folder / "m"}));
+  wait_until([&] { return has(training.out_so_far(), "Update each weight"); });
+  training.signal(SIGINT);
+  const Finished run = training.wait();
+  CHECK(run.status == 0);
+  CHECK(inspected(folder / "m")["stop_reason"] == "interrupted");
+}
+
+TEST_CASE("faults in the data are named") {
+  const TempFolder folder;
+  const auto list = [&](const std::string& name, const std::vector<Path>& paths) {
+    std::string text;
+    for (const Path& path : paths) text += path.string() + '\n';
+    return folder.write(name + ".list", text);
+  };
+  const std::string both = list("both", {sample_path("left"), sample_path("up")});
+  const auto fault = [&](const std::string& data, const std::string& validation,
+                         const std::string& output) {
+    const Finished run = facedir(
+        {"train", data, "--validation", validation, "--recipe", "book", "--output", output});
+    CHECK(run.status == 1);
+    return run.err;
+  };
+  const std::string up = list("up", {sample_path("up", 2)});
+  CHECK_HAS(fault(list("gone", {sample_path("left"), "up/gone.png"}), up, folder / "m"),
+            "gone.png: No such file");
+  CHECK_HAS(fault(list("one", {sample_path("up")}), up, folder / "m"), "single class 'up'");
+  CHECK_HAS(fault(both, list("right", {sample_path("right")}), folder / "m"), "class 'right'");
+  CHECK_HAS(fault(both, both, folder / "m"), "same picture is in both train and validation");
+  CHECK_HAS(fault(both, up, both), "would overwrite the input");
+  CHECK(!exists(Path(folder / "m")));
+}
+
+TEST_CASE("a user's own folders are learned from the face crop, wherever the face then is") {
+  const TempFolder folder;
+  for (int number = 1; number <= 6; ++number) {
+    folder.write("in/door/" + std::to_string(number) + ".png", sample("left", number));
+    folder.write("in/window/" + std::to_string(number) + ".png", sample("right", number));
+  }
+  CHECK_HAS(facedir({"train", folder / "in", "--epochs", "100", "--output", folder / "m"}).out,
+            "960-30-2 sigmoid on the face crop");
+  cv::Mat room = empty_room({400, 300});
+  paste_head(room, sample("right", 9), {310, 90}, 1.5F);
+  CHECK(facedir({"classify", folder.write("room.png", room), "--model", folder / "m", "--format",
+                 "jsonl"})
+            .json()["direction"] == "window");
+  CHECK_HAS(facedir({"eval", samples_folder(), "--model", folder / "m"}).err, "none of the labels");
+  const Finished own =
+      facedir({"eval", folder / "in", "--model", folder / "m", "--report", folder / "report"});
+  CHECK_HAS(own.out, "pictures seen in training (10); new pictures, people not named (2)");
+  CHECK(has(contents(folder / "report/index.html"), "data:image/png;base64,"));
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace facedir::test

@@ -1,0 +1,60 @@
+#include <cstring>
+#include <fstream>
+
+#include "base/error.hpp"
+#include "data/listed_paths.hpp"
+#include "data/table.hpp"
+#include "face/recogniser.hpp"
+#include "image/file_checks.hpp"
+#include "image/netpbm.hpp"
+
+// libFuzzer's entry to the parsers that this project wrote; $FACEDIR_FUZZ picks one. Anything but
+// a result or an Error is a fault.
+
+namespace facedir {
+namespace {
+
+void fuzz_picture(const std::string& bytes) {
+  if (is_netpbm(bytes)) {
+    decode_netpbm(bytes);
+  } else {
+    check_picture_file(bytes);
+  }
+}
+
+// Odd lengths are lists and even ones tables.
+void fuzz_text(const std::string& bytes) {
+  if (bytes.size() % 2 == 0) {
+    parse_table(bytes, "table.csv");
+    return;
+  }
+  std::ofstream("fuzz.list", std::ios::binary) << bytes;
+  for (ListReader list("fuzz.list"); list.next();) continue;
+}
+
+// The checksum is mended first, or no change would get past it.
+void fuzz_model(std::string bytes) {
+  std::uint32_t sum = 0;
+  if (bytes.size() > sizeof sum) {
+    sum = checksum(std::string_view(bytes).substr(0, bytes.size() - sizeof sum));
+    std::memcpy(&bytes[bytes.size() - sizeof sum], &sum, sizeof sum);
+  }
+  const Model model = parse_model(bytes, "fuzz");
+  if (model.kind == ModelKind::face_crop) return;  // it would spend its time on the built-in finder
+  Recogniser::Scratch scratch;
+  Recogniser(model).recognise({cv::Mat::eye(14, 16, CV_8U) * 200}, scratch);
+}
+
+}  // namespace
+}  // namespace facedir
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
+  static const std::string target = std::getenv("FACEDIR_FUZZ");
+  if (target == "picture") facedir::fuzz_picture({data, size});
+  if (target == "text") facedir::fuzz_text({data, size});
+  if (target == "model") facedir::fuzz_model({data, size});
+  return 0;
+} catch (const facedir::Error&) {
+  return 0;
+}

@@ -1,0 +1,61 @@
+#include <opencv2/imgproc.hpp>
+
+#include "image/augment.hpp"
+#include "image/encoder.hpp"
+#include "image/resample.hpp"
+#include "support/support.hpp"
+
+namespace facedir::test {
+namespace {
+
+TEST_SUITE_BEGIN("image");
+
+TEST_CASE("the classic encoding is the area mean in [0,1], at any size") {
+  Random random(12);
+  for (int trial = 0; trial < 30; ++trial) {
+    Matrix values = random_matrix(30 + random.below(200), 32 + random.below(200), random, 0, 255);
+    cv::Mat grey;
+    cv::Mat expected;
+    as_mat(values).convertTo(grey, CV_8U);
+    grey.convertTo(expected, CV_32F, 1 / 255.0);
+    cv::resize(expected, expected, {32, 30}, 0, 0, cv::INTER_AREA);
+    Matrix encoded = encode_frame(grey);
+    CHECK(cv::norm(as_mat(encoded), expected, cv::NORM_INF) < 1e-3);
+  }
+  CHECK(encode_frame(cv::Mat(1, 1, CV_8U, cv::Scalar(51))).isConstant(0.2F, 1e-5F));
+}
+
+TEST_CASE("a region that reaches outside the picture is black there") {
+  Matrix result(1, 4);
+  resample(cv::Mat(4, 4, CV_8U, cv::Scalar(255)), {-3, 0, 8, 4}, result);
+  CHECK(result.isApprox(Eigen::RowVector4f(0, 0.5F, 1, 0.5F)));
+}
+
+TEST_CASE("local normalisation follows its definition") {
+  Random random(13);
+  Matrix picture = random_matrix(21, 37, random);
+  Matrix result(21, 37);
+  normalise_locally(picture, result);
+  cv::Mat mean;
+  cv::Mat spread;
+  cv::blur(as_mat(picture), mean, {15, 15}, {-1, -1}, cv::BORDER_REPLICATE);
+  cv::blur(cv::abs(as_mat(picture) - mean), spread, {15, 15}, {-1, -1}, cv::BORDER_REPLICATE);
+  CHECK(cv::norm(as_mat(result), (as_mat(picture) - mean) / (spread + 0.04 * mean + 0.003),
+                 cv::NORM_INF) < 1e-3);
+}
+
+TEST_CASE("a placement mirrors first, and then turns clockwise") {
+  cv::Mat picture = cv::Mat::zeros(40, 40, CV_8U);
+  picture({28, 18, 4, 4}) = 255;  // to the right of the centre
+  for (const bool mirror : {false, true}) {
+    Matrix drawn = Mipmap(picture).draw({{20, 20}, {10, 10}, 0.5F, 1.5707963F, mirror}, 20);
+    const cv::Moments spot = cv::moments(as_mat(drawn));
+    CHECK(spot.m10 / spot.m00 + 0.5 == doctest::Approx(10).epsilon(0.01));
+    CHECK(spot.m01 / spot.m00 + 0.5 == doctest::Approx(mirror ? 5 : 15).epsilon(0.01));
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace facedir::test

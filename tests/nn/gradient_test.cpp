@@ -1,0 +1,117 @@
+
+#include "nn/batch_gradient.hpp"
+#include "nn/forward.hpp"
+#include "support/support.hpp"
+
+namespace facedir::test {
+namespace {
+
+TEST_SUITE_BEGIN("nn");
+
+// The largest gap between the computed slope of E and a central difference, along random
+// directions through each array of weights, as a share of the gradient's size.
+double gradient_gap(Trainee trainee, const Batch& batch, const Objective& objective) {
+  Random random(3);
+  BatchGradient computed;
+  BatchGradient probe;
+  computed.compute(trainee, batch, objective);
+  double worst = 0;
+  for (std::size_t index = 0; index < trainee.normalisers.size(); ++index) {
+    Layer& layer = trainee.network.layers[index];
+    const LayerGradient& gradient = computed.layers()[index];
+    for (const auto& [values, downhill] : {std::pair{&layer.weights, &gradient.weights},
+                                           {&layer.bias, &gradient.bias},
+                                           {&trainee.normalisers[index].gain, &gradient.gain}}) {
+      for (int trial = 0; trial < 4 && values->size() > 0; ++trial) {
+        constexpr float kStep = 4e-3F;
+        const Matrix original = *values;
+        const Matrix direction = random_matrix(static_cast<int>(values->rows()),
+                                               static_cast<int>(values->cols()), random, -1)
+                                     .normalized();
+        const auto error_at = [&, changed = values](float step) {
+          *changed = original + step * direction;
+          trainee.repack(index);
+          return probe.compute(trainee, batch, objective);
+        };
+        const double numerical = (error_at(-kStep) - error_at(kStep)) / (2 * kStep);
+        error_at(0);
+        const Matrix slope = downhill->leftCols(values->cols());
+        const double typical = std::sqrt(slope.cwiseAbs2().mean());
+        worst = std::max(
+            worst, std::abs(numerical - slope.cwiseProduct(direction).sum()) / (typical + 0.01));
+      }
+    }
+  }
+  return worst;
+}
+
+Objective objective_for(Loss loss, Activation activation) {
+  return [=](const Matrix& outputs, const Matrix& targets, Matrix& deltas) {
+    const ConstValues o(outputs.data(), outputs.size());
+    const ConstValues t(targets.data(), targets.size());
+    output_error_terms(loss, activation, o, t, {deltas.data(), deltas.size()});
+    return output_error(loss, o, t);
+  };
+}
+
+Batch random_batch(const Network& network, Random& random) {
+  return {random_matrix(6, network.input.size(), random, -1),
+          random_matrix(6, network.output_shape().size(), random)};
+}
+
+TEST_CASE("gradients of dense networks match numerical ones, and a wrong derivative is caught") {
+  Random random(4);
+  for (const auto& [loss, activation] : {std::pair{Loss::squared_error, Activation::sigmoid},
+                                         {Loss::cross_entropy, Activation::sigmoid},
+                                         {Loss::squared_error, Activation::linear}}) {
+    Network network{{3, 4, 1}, {}};
+    network.add(10, Activation::sigmoid).add(5, Activation::sigmoid).add(3, activation);
+    randomise(network, 1, random);
+    const Batch batch = random_batch(network, random);
+    CHECK(gradient_gap({network, false}, batch, objective_for(loss, activation)) < 0.02);
+    const Activation other =
+        activation == Activation::linear ? Activation::sigmoid : Activation::linear;
+    if (loss == Loss::squared_error)
+      CHECK(gradient_gap({network, false}, batch, objective_for(loss, other)) > 0.3);
+  }
+}
+
+TEST_CASE("gradients through convolutions and normalisers match numerical ones") {
+  Random random(5);
+  for (int variant = 0; variant < 6; ++variant) {
+    CAPTURE(variant);
+    Network network{{7, 6, 1}, {}};
+    network.add(8, Activation::relu, {4, 2, 1}).add(16, Activation::relu, {3, 1 + variant % 2, 1});
+    if (variant % 2 == 0) network.add(12, Activation::sigmoid);
+    network.add(3, Activation::linear, variant % 2 == 0 ? Window{} : Window{1, 1, 0});
+    randomise(network, 0.5F, random);
+    Trainee trainee(network, variant >= 2);
+    trainee.frozen_statistics = variant >= 4;
+    const Objective objective = objective_for(Loss::squared_error, Activation::linear);
+    CHECK(gradient_gap(trainee, random_batch(network, random), objective) <
+          0.06);  // relus have kinks
+  }
+}
+
+TEST_CASE("folding the normalisers keeps the outputs") {
+  Random random(6);
+  Network network{{6, 6, 1}, {}};
+  network.add(8, Activation::relu, {3, 1, 1}).add(2, Activation::linear);
+  randomise(network, 0.5F, random);
+  Trainee trainee(network, true);
+  trainee.normalisers[0] = {random_matrix(1, 8, random), random_matrix(1, 8, random),
+                            random_matrix(1, 8, random, 0.2F)};
+  trainee.frozen_statistics = true;
+  const Batch batch = random_batch(network, random);
+  const Matrix folded = ForwardPass(trainee.folded()).run(batch.inputs);
+  const double gap =
+      BatchGradient().compute(trainee, batch, [&](const Matrix& outputs, const Matrix&, Matrix&) {
+        return (outputs - folded).cwiseAbs().maxCoeff();
+      });
+  CHECK(gap < 1e-4);
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace facedir::test

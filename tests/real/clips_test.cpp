@@ -1,0 +1,44 @@
+#include <set>
+
+#include "support/support.hpp"
+
+namespace facedir::test {
+namespace {
+
+TEST_SUITE_BEGIN("real-clips");
+
+TEST_CASE("each single man is tracked throughout, on one id, and the talker looks straight") {
+  for (const std::string name : {"clmtrackr_cap13_edit2.mp4", "headtrackr_capture4.mp4"}) {
+    const std::string clip = data_folder() / "clips" / name;
+    const auto rows = facedir({"webcam", clip, "--no-window", "--format", "jsonl"}).rows();
+    const auto count = [&](const char* key, const nlohmann::json& value) {
+      return static_cast<double>(
+          std::ranges::count_if(rows, [&](const auto& row) { return row[key] == value; }));
+    };
+    const double frames = rows.back()["frame"].get<double>() + 1;
+    MESSAGE(name, ": ", frames, " frames, ", count("face", 0), " tracked, ",
+            count("direction", "straight"), " straight");
+    CHECK(count("face", 0) >= 0.99 * frames);
+    CHECK(count("face", 1) == 0);
+    if (!name.starts_with("clmtrackr")) continue;
+    CHECK(count("direction", "straight") >= 0.98 * frames);
+    CHECK(facedir({"webcam", clip, "--events", "--format", "jsonl"}).out.empty());
+  }
+}
+
+TEST_CASE("two people keep their ids") {
+  std::map<int, std::set<bool>> sides;
+  for (const auto& row :
+       facedir({"classify", data_folder() / "clips/intel_two_people.mp4", "--format", "jsonl"})
+           .rows()) {
+    sides[row["face"].get<int>()].insert(row["box"][0] > 220);
+  }
+  CHECK(sides.size() == 2);
+  CHECK(sides[0].size() == 1);
+  CHECK(sides[1].size() == 1);
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace facedir::test

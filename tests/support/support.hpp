@@ -1,0 +1,111 @@
+#pragma once
+
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+#include <sys/types.h>
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <opencv2/core.hpp>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/random.hpp"
+#include "nn/examples.hpp"
+
+// Shows the text when the check fails.
+#define CHECK_HAS(text, part) \
+  CHECK(doctest::String(std::string(text).c_str()) == doctest::Contains(std::string(part).c_str()))
+
+namespace facedir::test {
+
+using Words = std::vector<std::string>;
+
+Path project_folder();
+Path samples_folder();
+Path data_folder();  // $FACEDIR_DATA, or datasets/
+
+// A committed sample, such as sample("left"), as grey pixels.
+Path sample_path(const std::string& direction, int number = 1);
+cv::Mat sample(const std::string& direction, int number = 1);
+
+// Removed with its contents at the end of the test.
+class TempFolder {
+ public:
+  TempFolder();
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+  ~TempFolder();
+
+  const Path& path() const { return path_; }
+  std::string operator/(const std::string& name) const { return path_ / name; }
+
+  // These make the folders on the way, and return the full path.
+  std::string write(const std::string& name, std::string_view bytes) const;
+  std::string write(const std::string& name, const cv::Mat& picture) const;
+
+ private:
+  Path path_;
+};
+
+std::string contents(const Path& path);
+bool has(const std::string& text, const std::string& part);
+Words lines_of(const std::string& text);
+
+// The message of what `work` throws, or "no error".
+std::string error_of(const std::function<void()>& work);
+
+struct Finished {
+  int status = 0;  // negative: killed by that signal
+  std::string out;
+  std::string err;
+
+  nlohmann::json json() const { return nlohmann::json::parse(out); }
+  std::vector<nlohmann::json> rows() const;  // of JSON Lines
+};
+
+// A program with no display and a home folder of its own, unless `environment` gives others.
+class Process {
+ public:
+  explicit Process(const Words& command, const Words& environment = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  void signal(int number) const;
+  std::string out_so_far() const { return contents(folder_ / "out"); }
+  std::string err_so_far() const { return contents(folder_ / "err"); }
+  Finished wait();
+
+ private:
+  TempFolder folder_;
+  pid_t id_ = 0;
+};
+
+Words facedir_command(Words arguments);
+Finished facedir(const Words& arguments, const Words& environment = {});
+
+// A bash script in which `facedir` is the program under test and $1... are the arguments.
+Words shell_command(const std::string& script, const Words& arguments = {});
+Finished shell(const std::string& script, const Words& arguments = {});
+
+// Polls until `condition` holds; fails the test if it never does.
+void wait_until(const std::function<bool()>& condition);
+
+Matrix random_matrix(int rows, int columns, Random& random, float low = 0, float high = 1);
+Examples random_examples(int count, int inputs, int outputs, Random& random);
+float largest_difference(const Network& first, const Network& second);
+
+// A sample's head, `scale` times its own size, with its centre at `at` in a grey picture.
+void paste_head(cv::Mat& picture, const cv::Mat& portrait, cv::Point2f at, float scale);
+cv::Mat empty_room(cv::Size size);
+
+// Writes a video of grey frames, and returns its path.
+std::string write_clip(const std::string& path, const std::vector<cv::Mat>& frames,
+                       double rate = 25);
+
+// Frames in which one head holds each direction for a count of frames; "" is nobody.
+std::vector<cv::Mat> act_out(const std::vector<std::pair<std::string, int>>& script);
+
+}  // namespace facedir::test

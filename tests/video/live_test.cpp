@@ -1,0 +1,145 @@
+#include <sys/socket.h>
+#include <csignal>
+
+#include "support/loopback.hpp"
+#include "support/screen.hpp"
+#include "support/support.hpp"
+#include "video/opentrack.hpp"
+
+namespace facedir::test {
+namespace {
+
+TEST_SUITE_BEGIN("live");
+
+enum Scene { kStraight, kLeft, kNobody };
+
+std::vector<cv::Mat> live_scenes() { return act_out({{"straight", 1}, {"left", 1}, {"", 1}}); }
+
+// Shows a scene until the program has printed rows for 0.6 s of it.
+void play(CameraServer& camera, Scene scene, const Process& program) {
+  camera.show(scene);
+  const std::size_t rows = lines_of(program.out_so_far()).size();
+  wait_until([&] { return lines_of(program.out_so_far()).size() > rows + 15; });
+}
+
+TEST_CASE("a held key is released by a loss, a stall and Ctrl-C") {
+  VirtualScreen screen;
+  CameraServer camera(live_scenes());
+  Process program(facedir_command({"webcam", camera.url(), "--no-window", "--keys", "left=Left",
+                                   "--key-mode", "hold"}),
+                  screen.environment());
+  std::string expected;
+  const auto turn_left = [&] {
+    play(camera, kStraight, program);
+    play(camera, kLeft, program);
+    CHECK(screen.keys() == (expected += "+Left "));
+    expected += "-Left ";
+  };
+  turn_left();
+  play(camera, kNobody, program);
+  play(camera, kLeft, program);  // not by way of the centre
+  CHECK(screen.keys() == expected);
+  turn_left();
+  camera.set(CameraServer::State::silent);
+  wait_until([&] { return screen.keys() == expected; });
+  camera.set(CameraServer::State::streaming);
+  turn_left();
+  program.signal(SIGINT);
+  CHECK(program.wait().status == 0);
+  CHECK(screen.keys() == expected);
+}
+
+TEST_CASE("keys are tapped for the driver, and not for a passer-by") {
+  VirtualScreen screen;
+  const TempFolder folder;
+  std::vector<cv::Mat> frames;
+  for (const auto& [driver, other] : {std::pair{"straight", ""},
+                                      {"straight", "straight"},
+                                      {"straight", "left"},
+                                      {"up", "left"},
+                                      {"", "straight"},
+                                      {"", "left"}}) {
+    cv::Mat room = empty_room({400, 200});
+    if (*driver != 0) paste_head(room, sample(driver), {90, 100}, 1.3F);
+    if (*other != 0) paste_head(room, sample(other), {290, 100}, 1.8F);
+    frames.insert(frames.end(), 7, room);
+  }
+  const std::string clip = write_clip(folder / "clip.mp4", frames, 12);
+  const Words command{"webcam", clip, "--no-window", "--keys", "left=Left,up=Control_L+space"};
+  CHECK(facedir(command, screen.environment()).status == 0);
+  CHECK(screen.keys() == "+Control_L +space -space -Control_L ");
+  CHECK_HAS(facedir(command).err, "needs an X11 display");
+  CHECK(facedir({"webcam", clip, "--keys", "left=Nonsense"}, screen.environment()).status == 2);
+}
+
+TEST_CASE("opentrack gets six doubles a frame, with the chosen signs") {
+  const TempFolder folder;
+  const LoopbackSocket receiver(SOCK_DGRAM);
+  const std::string clip = write_clip(folder / "clip.mp4", act_out({{"left", 3}}));
+  const auto rows = facedir({"webcam", clip, "--format", "jsonl", "--udp", receiver.address(),
+                             "--invert", "pitch"})
+                        .rows();
+  REQUIRE(rows.size() == 3);
+  for (const auto& row : rows) {
+    PosePacket packet{};
+    REQUIRE(recv(receiver.descriptor(), packet.data(), sizeof packet, MSG_DONTWAIT | MSG_TRUNC) ==
+            48);
+    CHECK(packet[2] ==
+          doctest::Approx(120 * std::sqrt(3) * 18 / row["box"][3].get<double>()).epsilon(0.01));
+    CHECK(std::abs(packet[3] - row["yaw"].get<double>()) < 0.01);
+    CHECK(std::abs(packet[4] + row["pitch"].get<double>()) < 0.01);
+  }
+}
+
+TEST_CASE("a lost stream or missing camera is named, and the rows so far stay") {
+  CameraServer camera(live_scenes());
+  const std::string url = camera.url();
+  Process program(
+      facedir_command({"webcam", std::string(url).insert(7, "me:secret@"), "--format", "jsonl"}));
+  play(camera, kStraight, program);
+  camera.set(CameraServer::State::closed);
+  const Finished run = program.wait();
+  CHECK(run.status == 1);
+  CHECK_HAS(run.err, "no display");
+  CHECK_HAS(run.err, url + ": 240x180");
+  CHECK_HAS(run.err, url + " has stopped");
+  CHECK(!has(run.out + run.err, "secret"));
+  CHECK(run.rows().at(10)["direction"] == "straight");
+  const Finished missing = facedir({"webcam", "987"});
+  CHECK(missing.status == 1);
+  CHECK_HAS(missing.err, "camera 987 (/dev/video987): No such file");
+}
+
+TEST_CASE("a reader that pauses gets no backlog, and one that leaves ends the program") {
+  CameraServer camera(live_scenes());
+  const TempFolder folder;
+  Process program(shell_command(
+      R"(facedir webcam "$1" --format jsonl | { read -r first; echo "$first"; until [ -e "$2" ]; do sleep 0.02; done; head -n 3; })",
+      {camera.url(), folder / "go"}));
+  wait_until([&] { return has(program.out_so_far(), "\n"); });
+  const int sent = camera.frames_sent();
+  wait_until([&] { return camera.frames_sent() > sent + 30; });
+  folder.write("go", "");
+  const Finished run = program.wait();
+  CHECK(run.status == 1);
+  CHECK(run.rows().at(2)["frame"] > sent + 20);
+}
+
+TEST_CASE("the window opens, for any model") {
+  const VirtualScreen screen;
+  for (const char* model : {"general", "classic"}) {
+    CameraServer camera(live_scenes());
+    wait_until([&] { return screen.window_count() == 0; });
+    Process program(facedir_command({"webcam", camera.url(), "--model", model, "--format", "csv"}),
+                    screen.environment());
+    play(camera, kLeft, program);
+    CHECK(screen.window_count() > 0);
+    program.signal(SIGTERM);
+    CHECK(program.wait().status == 0);
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace facedir::test

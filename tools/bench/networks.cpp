@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include <facedir/facedir.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "harness.hpp"
+#include "model/model.hpp"
+#include "nn/batch_learner.hpp"
+#include "nn/forward.hpp"
+#include "nn/lanes.hpp"
+
+namespace facedir::bench {
+namespace {
+
+// Float multiply-adds a second on one core, with nothing to load or store.
+double processor_limit() {
+  constexpr int kSteps = 20'000'000;
+  constexpr int kChains = 12;
+  volatile float unknown = 0.5F;
+  const double seconds = time_of(5, [&] {
+    const float factor = unknown;
+    Lanes sums[kChains];
+    for (Lanes& sum : sums) sum = Lanes{} + unknown;
+    for (int step = 0; step < kSteps; ++step) {
+#pragma GCC unroll 12
+      for (Lanes& sum : sums) sum = sum * factor + factor;
+    }
+    Lanes total{};
+    for (const Lanes& sum : sums) total += sum;
+    unknown = total[0] + total[kLanes - 1] > 0 ? 0.5F : 0.25F;
+  });
+  return 1.0 * kSteps * kChains * kLanes / seconds;
+}
+
+Seconds runtime_time(const std::vector<std::optional<std::string>>& files) {
+  Words command{peer_program("runtime_models").value_or("")};
+  for (const auto& file : files) command.push_back(file.value_or(""));
+  return std::ranges::count(command, "") > 0 ? Seconds() : std::stod(output_of(command));
+}
+
+void time_pose_pass(const Network& network) {
+  const ForwardPass pass(network, Precision::fast);
+  ForwardPass::Scratch scratch;
+  const Row input = Row::Random(network.input.size());
+  const double ours = time_of(2001, [&] { pass.run(input.data(), network.input, 1, scratch); });
+  const std::string exported = work_folder() / "pose.onnx";
+  output_of({"facedir", "export", "general", "--onnx", exported});
+  print_comparison("the pose network, one face", ours, "ONNX Runtime on the export",
+                   runtime_time({exported}));
+  const double limit = processor_limit();
+  print_comparison("", ours, fmt::format("the limit for floats, {:.0f} GFLOP/s", 2 * limit / 1e9),
+                   static_cast<double>(network.multiply_adds()) / limit);
+}
+
+void time_training_step(const Network& network) {
+  constexpr int kBatch = 128;
+  const Matrix inputs = Matrix::Random(kBatch, network.input.size());
+  Course course{.epoch_size = kBatch, .target_size = kPoseOutputs};
+  course.example = [&](std::int64_t number, float* input, float* target) {
+    std::copy_n(inputs.row(number % kBatch).data(), inputs.cols(), input);
+    std::copy_n(input, kPoseOutputs, target);
+  };
+  course.objective = [](const Matrix& outputs, const Matrix& targets, Matrix& deltas) {
+    deltas = targets - outputs;
+    return deltas.squaredNorm() / 2;
+  };
+  BatchLearner learner(network, course,
+                       {.batch_size = kBatch,
+                        .optimiser = Optimiser::adam,
+                        .step = {1e-3F, 0.9F, 0.01F},
+                        .normalise = true});
+  const double ours = time_of(21, [&] { learner.run_epoch(); }) / kBatch;
+  Seconds torch;
+  if (const Path python = FACEDIR_CONDA "/bin/python";
+      !std::string(FACEDIR_CONDA).empty() && exists(python)) {
+    const std::string description =
+        output_of({"facedir", "inspect", "general", "--format", "json"});
+    torch = std::stod(
+        output_of({python, FACEDIR_SOURCE "/tools/bench/peers/torch_step.py", description}));
+  }
+  print_comparison("its training step with AdamW, per example", ours, "PyTorch", torch);
+}
+
+void time_library() {
+  const std::string peer_name = "YuNet at 160x120 and one FSA-Net, ONNX Runtime";
+  const Seconds peer = runtime_time(
+      {peer_model("face_detection_yunet_2022mar.onnx"), peer_model("fsanet-1x1-iter-688590.onnx")});
+  const auto time_stills = [](const Detector& detector, cv::Size size) {
+    std::vector<cv::Mat> pictures;
+    for (int number = 0; number < 20; ++number) pictures.push_back(scene(size, number));
+    return time_of(15,
+                   [&] {
+                     for (const cv::Mat& picture : pictures) detector.detect(picture);
+                   }) /
+           20;
+  };
+  const Detector general;
+  print_comparison("`Detector::detect`, 160x120", time_stills(general, {160, 120}), peer_name,
+                   peer);
+  print_figure("`Detector::detect`, 640x480, faces down to 27 pixels",
+               shown(time_stills(general, {640, 480})));
+  print_figure("`Detector::detect` with `classic`, 160x120",
+               shown(time_stills(Detector("classic"), {160, 120})));
+
+  const cv::Mat wide = scene({700, 480}, 1);
+  VideoTracker tracker(general);
+  int frame = 0;
+  const double tracking = time_of(5, [&] {
+    for (int step = 0; step < 300; ++step, ++frame) {
+      tracker.update(wide.colRange(std::abs(frame % 120 - 60), std::abs(frame % 120 - 60) + 640),
+                     frame / 30.0);
+    }
+  });
+  print_comparison("`VideoTracker::update`, 640x480 at 30 frames/s, searches included",
+                   tracking / 300, peer_name, peer);
+}
+
+}  // namespace
+
+void networks_section() {
+  print_heading("The general model and the library, one thread");
+  const Network network = load_model("general").main().network;
+  time_pose_pass(network);
+  time_training_step(network);
+  time_library();
+}
+
+}  // namespace facedir::bench

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. Its own chatter goes to stderr.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake make libopencv-{core,imgproc,imgcodecs,videoio,highgui,objdetect,dnn}-dev
+  libavformat-dev libeigen3-dev libboost-program-options-dev libfmt-dev nlohmann-json3-dev
+  zlib1g-dev libcsv-dev libheif-dev libonnx-dev libprotobuf-dev libxtst-dev doctest-dev)
+# shellcheck disable=SC2034
+test_packages=(ffmpeg imagemagick libmagickcore-6.q16-6-extra xvfb curl zip unzip)
+
+install_packages() {
+  local missing=() package
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian; assuming that the equivalents of these are installed: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing ${missing[*]}" >&2
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get update -qq </dev/null >&2
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# build FOLDER TARGET [CMAKE OPTIONS...]
+build() {
+  local folder=$root/$1 target=$2
+  shift 2
+  install_packages "${build_packages[@]}"
+  if [[ ! -e $folder/cmake_install.cmake || $# -gt 0 ]]; then
+    cmake -S "$root" -B "$folder" --log-level=WARNING -DCMAKE_TARGET_MESSAGES=OFF "$@" </dev/null >&2
+  fi
+  cmake --build "$folder" --target "$target" --parallel "$(nproc)" </dev/null >&2
+}
