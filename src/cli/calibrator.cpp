@@ -59,7 +59,7 @@ void Calibrator::prepare(const std::string& source, const Model& model, Tracker&
     calibration = load_calibration(file_);
     say(fmt::format("using the calibration in {}", file_.string()));
   }
-  if (centre_) calibration = {*centre_, calibration.value_or(Calibration{}).gains};
+  if (centre_) calibration = {*centre_, calibration.value_or(Calibration{}).reach};
 }
 
 void Calibrator::start() {
@@ -93,7 +93,7 @@ std::optional<Prompts::Step> Calibrator::advance(Tracker& tracker, const Face* f
 void Calibrator::recentre(Tracker& tracker, const Face& face) {
   std::optional<Calibration>& calibration = tracker.options().calibration;
   calibration = {to_angles(tracker.measured_pose(face.id)),
-                 calibration.value_or(Calibration{}).gains};
+                 calibration.value_or(Calibration{}).reach};
 }
 
 }  // namespace facedir

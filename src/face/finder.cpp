@@ -13,11 +13,10 @@ namespace {
 constexpr int kSmallLevel = 48;  // pixels; such a level gets a margin, for faces that fill it
 
 cv::Rect2f decode_box(const float* cell, cv::Point2f centre) {
-  const auto side = [](float output) {
-    return kTypicalFace * std::exp(std::clamp(output, -1.0F, 1.0F));
-  };
-  centre += cv::Point2f(cell[finder_output::x], cell[finder_output::y]) * kFinderStride;
-  return box_around(centre, side(cell[finder_output::width]), side(cell[finder_output::height]));
+  const auto side = [&](int output) { return kTypicalFace * std::exp(bounded(cell[output], 1)); };
+  centre += cv::Point2f(bounded(cell[finder_output::x], 4), bounded(cell[finder_output::y], 4)) *
+            kFinderStride;
+  return box_around(centre, side(finder_output::width), side(finder_output::height));
 }
 
 // Each kept box moves to the mean of those that it stands for, weighted by their odds.

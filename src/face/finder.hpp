@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
@@ -20,6 +21,11 @@ enum : int { score, x, y, width, height };
 }
 constexpr float kTypicalFace = 22;  // pixels; it learns faces of 14 to 36
 constexpr float kSmallestFace = 16;
+
+// A network's output within ±limit, even if strange weights have made it infinite or no number.
+inline float bounded(float output, float limit) {
+  return std::fmin(std::fmax(output, -limit), limit);
+}
 
 // Where a cell's window is centred, along either axis.
 float cell_centre(int cell);

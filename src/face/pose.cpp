@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "face/finder.hpp"
 #include "image/encoder.hpp"
 #include "image/resample.hpp"
 
@@ -19,13 +20,14 @@ Pose PoseEstimator::look(const cv::Mat& grey, cv::Rect2f box, bool mirror, Scrat
   if (mirror) scratch.input.rowwise().reverseInPlace();
   const MatrixView outputs =
       pass_.run(scratch.input.data(), pass_.network().input, 1, scratch.pass);
-  const auto output = [&](int index, float limit) {
-    return std::fmin(std::fmax(outputs(0, index), -limit), limit);
-  };
+  const auto output = [&](int index, float limit) { return bounded(outputs(0, index), limit); };
   const float size = size_of(box);
   const cv::Point2f shift(mirror ? -output(pose_output::x, 1) : output(pose_output::x, 1),
                           output(pose_output::y, 1));
-  const Rotation rotation = nearest_rotation(Rotation(outputs.data() + pose_output::rotation));
+  cv::Matx33f matrix;
+  for (int index = 0; index < 9; ++index)
+    matrix.val[index] = output(pose_output::rotation + index, 4);
+  const Rotation rotation = nearest_rotation(matrix);
   return {mirror ? mirrored(rotation) : rotation,
           box_around(centre_of(box) + shift * size, size * std::exp(output(pose_output::width, 1)),
                      size * std::exp(output(pose_output::height, 1))),

@@ -107,6 +107,18 @@ TEST_CASE("several faces come largest first, down to 1/24 of the picture or as a
   CHECK(faces_in(room, Recogniser(load_model("general"), {.min_face = 0.08F})).size() == 2);
 }
 
+TEST_CASE("absurd weights give finite answers") {
+  Model model = general_model().model();
+  for (auto& [name, trained] : model.networks) {
+    Layer& last = trained.network.layers.back();
+    last.weights *= 1e30F;
+    last.bias.setConstant(3e38F);
+  }
+  const std::vector<Face> faces = faces_in(sample("left")({40, 40, 24, 24}), Recogniser(model));
+  REQUIRE(!faces.empty());
+  CHECK(std::isfinite(faces[0].box->area() + faces[0].angles->yaw + faces[0].confidence));
+}
+
 TEST_CASE("pictures of nothing, of any shape, have no face and leave classic uncertain") {
   const Recogniser classic(load_model("classic"));
   CHECK(faces_in(sample("left"), classic).at(0).is_certain());

@@ -150,7 +150,7 @@ TEST_CASE("the tracker keeps ids through a crossing and a short loss, but not a 
 TEST_CASE("calibration makes small turns from an odd centre count, and survives saving") {
   const Rotation centre = to_rotation({15, -20, 3});
   std::array<std::vector<Rotation>, 5> held;
-  const std::array<Angles, 5> turns{{{-10, 0}, {16, 0}, {0, 7}, {0, -9}, {0, 0}}};
+  const std::array<Angles, 5> turns{{{-10, 2}, {16, 0}, {0, 7}, {-11, -9}, {0, 0}}};
   for (std::size_t index = 0; index < 5; ++index) {
     held.at(index).assign(5, centre * to_rotation(turns.at(index)));
     held.at(index).push_back(to_rotation({70, 0, 0}));  // a glance away
