@@ -41,8 +41,7 @@ struct PairSums {
   static Words start(int /*column*/) { return Words{}; }
   static void multiply_add(Words& sums, const Factor* pair, Words weights) {
     // The float broadcast moves the same bits, and unlike the integer one needs no arithmetic unit.
-    const __m256i repeated =
-        _mm256_castps_si256(_mm256_broadcast_ss(reinterpret_cast<const float*>(pair)));
+    const __m256i repeated = _mm256_castps_si256(_mm256_set1_ps(load<float>(pair)));
     sums += std::bit_cast<Words>(_mm256_madd_epi16(repeated, std::bit_cast<__m256i>(weights)));
     __asm__("" : "+x"(sums));  // or the compiler regroups the sums, and runs out of registers
   }
