@@ -37,7 +37,14 @@ bool is_netpbm(std::string_view bytes) {
          (is_blank(bytes[2]) || bytes[2] == '#');
 }
 
+void check_netpbm_size(std::string_view bytes) {
+  bytes.remove_prefix(2);
+  const int width = take_number(bytes);
+  require_within_limit(width, take_number(bytes));
+}
+
 cv::Mat decode_netpbm(std::string_view bytes) {
+  check_netpbm_size(bytes);
   const bool is_binary = bytes[1] >= '5';
   const int channels = bytes[1] == '3' || bytes[1] == '6' ? 3 : 1;
   bytes.remove_prefix(2);
@@ -46,7 +53,6 @@ cv::Mat decode_netpbm(std::string_view bytes) {
   const int maxval = take_number(bytes);
   if (width == 0 || height == 0) throw Error("the picture has no pixels");
   if (maxval == 0 || maxval > 65535) throw Error("the PGM maxval {} is not 1 to 65535", maxval);
-  require_within_limit(width, height);
 
   const std::size_t samples = static_cast<std::size_t>(width) * height * channels;
   const std::size_t sample_bytes = is_binary && maxval < 256 ? 1 : 2;  // ASCII needs at least 2

@@ -10,6 +10,9 @@ namespace facedir {
 
 bool is_netpbm(std::string_view bytes);
 
+// Throws if the header is past the size limit.
+void check_netpbm_size(std::string_view bytes);
+
 // Grey or BGR, with each sample scaled by 255 / maxval.
 cv::Mat decode_netpbm(std::string_view bytes);
 

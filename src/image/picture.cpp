@@ -1,6 +1,8 @@
 #include "image/picture.hpp"
 
 #include <algorithm>
+#include <boost/interprocess/file_mapping.hpp>
+#include <boost/interprocess/mapped_region.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <set>
@@ -38,11 +40,26 @@ Picture decode_with_opencv(std::string_view bytes, const ReadOptions& options) {
   return {pixels, static_cast<float>(reduction)};
 }
 
+// Through a mapping, so that a picture past the limit is refused without being read.
+void check_in_place(const Path& path) try {
+  namespace mapping = boost::interprocess;
+  const mapping::file_mapping file(path.c_str(), mapping::read_only);
+  const mapping::mapped_region region(file, mapping::read_only);
+  const std::string_view bytes(static_cast<const char*>(region.get_address()), region.get_size());
+  if (is_netpbm(bytes)) return check_netpbm_size(bytes);
+  check_picture_file(bytes);
+} catch (const std::exception& failure) {
+  throw Error("cannot read {}: {}", path.string(), failure.what());
+}
+
 }  // namespace
 
 std::string read_picture_file(const Path& path) {
   std::error_code missing;
   const bool has_size = is_regular_file(path, missing);
+  constexpr std::uintmax_t kLargeFile = 64U << 20U;
+  const std::uintmax_t size = has_size ? file_size(path) : 0;
+  if (size > kLargeFile && size >> 20U <= kMaxPictureMegabytes) check_in_place(path);
   return read_file(path, has_size ? kMaxPictureMegabytes : kMaxPipedMegabytes);
 }
 

@@ -131,6 +131,13 @@ TEST_CASE("a header past the size limit is refused before decoding") {
   }
 }
 
+TEST_CASE("a large file past the limit is refused before it is read") {
+  const TempFolder folder;
+  const Path path = folder.write("huge.pgm", "P5 20000 20000 255\n");
+  resize_file(path, 400'000'019);
+  CHECK_HAS(error_of([&] { read_picture_file(path); }), "huge.pgm: 20000x20000 pixels is more");
+}
+
 TEST_CASE("a large JPEG is decoded no larger than needed") {
   const Picture picture =
       decode_picture(encode_picture(empty_room({2000, 1200}), ".jpg"), "x", {450});
