@@ -11,12 +11,23 @@ namespace {
 
 // Log-odds of a face. It takes less to keep a face than to win it back.
 constexpr float kKeepScore = -1.5F;
-constexpr float kRegainScore = 2;
+constexpr float kFirmScore = 3;
 
 std::vector<cv::Rect2f> boxes_of(const std::vector<Pose>& poses) {
   std::vector<cv::Rect2f> boxes(poses.size());
   std::ranges::transform(poses, boxes.begin(), &Pose::box);
   return boxes;
+}
+
+// Of two poses of one face, the more face-like stays.
+void add_or_improve(std::vector<Pose>& poses, const Pose& pose) {
+  const auto twin = std::ranges::find_if(
+      poses, [&](const Pose& other) { return is_same_face(other.box, pose.box); });
+  if (twin == poses.end()) {
+    poses.push_back(pose);
+  } else if (pose.face_score > twin->face_score) {
+    *twin = pose;
+  }
 }
 
 }  // namespace
@@ -33,7 +44,7 @@ const cv::Mat& Tracker::grey_within(const cv::Mat& frame, cv::Rect2f region) {
   return grey_;
 }
 
-std::optional<Pose> Tracker::follow(const cv::Mat& frame, cv::Rect2f box, float min_score) {
+std::optional<Pose> Tracker::follow(const cv::Mat& frame, cv::Rect2f box) {
   const auto look = [&](cv::Rect2f at) {
     return recogniser_.locator()->estimator().look(grey_within(frame, crop_region(at)), at, false,
                                                    scratch_.locator.pose);
@@ -41,7 +52,7 @@ std::optional<Pose> Tracker::follow(const cv::Mat& frame, cv::Rect2f box, float 
   Pose pose = look(box);
   if (overlap(box, pose.box) < 0.7F) pose = look(pose.box);  // it moved fast
   const bool is_in_view = whole(frame).contains(centre_of(pose.box)) && size_of(pose.box) > 6;
-  if (pose.face_score < min_score || !is_in_view) return std::nullopt;
+  if (pose.face_score < kKeepScore || !is_in_view) return std::nullopt;
   return pose;
 }
 
@@ -70,19 +81,17 @@ std::vector<Face> Tracker::update(const cv::Mat& frame, double time) {
     return recogniser_.recognise({to_grey(frame)}, scratch_);
   identities_.advance(time);
   std::vector<Pose> poses;
+  std::vector<Pose> weak;  // these may have slid onto hair or a chin, so a search gets its say
   for (const Identities::Track& track : identities_.tracks()) {
-    const auto pose = follow(frame, identities_.expected_box(track),
-                             track.is_visible ? kKeepScore : kRegainScore);
-    if (!pose) continue;
-    const auto twin = std::ranges::find_if(
-        poses, [&](const Pose& other) { return is_same_face(other.box, pose->box); });
-    if (twin == poses.end()) {
-      poses.push_back(*pose);
-    } else if (pose->face_score > twin->face_score) {
-      *twin = *pose;
+    const std::optional<Pose> pose = follow(frame, identities_.expected_box(track));
+    if (pose && pose->face_score >= kFirmScore) {
+      add_or_improve(poses, *pose);
+    } else if (pose && track.is_visible) {
+      weak.push_back(*pose);
     }
   }
   search_if_due(frame, time, poses);
+  for (const Pose& pose : weak) add_or_improve(poses, pose);
   std::ranges::stable_sort(poses, std::greater{}, [](const Pose& pose) { return pose.box.area(); });
 
   const std::vector<int> ids = identities_.assign(boxes_of(poses));

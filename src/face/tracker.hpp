@@ -39,7 +39,7 @@ class Tracker {
   };
 
   const cv::Mat& grey_within(const cv::Mat& frame, cv::Rect2f region);
-  std::optional<Pose> follow(const cv::Mat& frame, cv::Rect2f box, float min_score);
+  std::optional<Pose> follow(const cv::Mat& frame, cv::Rect2f box);
   void search_if_due(const cv::Mat& frame, double time, std::vector<Pose>& poses);
 
   const Recogniser& recogniser_;

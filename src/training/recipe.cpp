@@ -45,7 +45,7 @@ Recipe textbook_recipe(const RecipeChoices& choices, const Matrix& inputs) {
     // Without the sigmoid's slope, error terms are several times larger.
     const bool is_steep =
         choices.loss == Loss::cross_entropy || choices.outputs == Activation::linear;
-    step.rate = std::min(0.3F, 3 / batch) / (is_steep ? 10.0F : 1.0F);
+    step.rate = std::min(0.3F, (batch > 64 ? 1.5F : 3) / batch) / (is_steep ? 10.0F : 1.0F);
     if (batch > 64) step.momentum = 0.9F;
     return recipe;
   }
