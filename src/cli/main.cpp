@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <algorithm>
 #include <csignal>
 #include <iostream>
@@ -89,11 +87,6 @@ int main(int count, char** words) {
   // and drafts removed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-#if defined(M_MMAP_THRESHOLD)
-  // Freed buffers are kept for the next picture: fresh pages cost more than filling them.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
   setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", 0);  // quiet, like OpenCV itself
   setenv("QT_QPA_PLATFORM", "xcb", 1);  // the display that is checked for before a window opens
   return static_cast<int>(facedir::run_program({words + 1, words + count}));
