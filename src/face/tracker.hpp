@@ -21,7 +21,7 @@ struct TrackerOptions {
 class Tracker {
  public:
   // `recogniser` must outlive the tracker.
-  explicit Tracker(const Recogniser& recogniser, TrackerOptions options = {})
+  explicit Tracker(const Recogniser& recogniser, const TrackerOptions& options = {})
       : recogniser_(recogniser), options_(options) {}
 
   // `frame` is grey, BGR or BGRA, and `time` in seconds. Largest face first.

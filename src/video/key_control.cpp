@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace facedir {
@@ -32,7 +33,8 @@ void KeyControl::update(const Face* driver, double time) {
       if (enters) keyboard_.press(key);
     }
     if (enters && mode_ == KeyMode::hold) continue;
-    for (auto key = keys.rbegin(); key != keys.rend(); ++key) keyboard_.release(*key);
+    std::for_each(keys.rbegin(), keys.rend(),
+                  [this](Keyboard::Key key) { keyboard_.release(key); });
   }
 }
 
