@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(facedir VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "Tells which way a face is pointing")
 
-option(FACEDIR_NATIVE "Tune for this machine's processor; OFF builds for any x86-64 with AVX2" ON)
+option(FACEDIR_NATIVE "Compile everything for this machine's processor alone" OFF)
 option(FACEDIR_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(FACEDIR_BENCHMARK "Build the benchmark, which needs its peers" OFF)
 option(FACEDIR_WERROR "Treat warnings as errors" OFF)

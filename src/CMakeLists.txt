@@ -5,16 +5,22 @@ function(facedir_folder name)
   target_link_libraries(facedir_${name} PUBLIC facedir_settings ${ARGN})
 endfunction()
 
-facedir_folder(base fmt::fmt Threads::Threads ZLIB::ZLIB)
-facedir_folder(nn facedir_base Eigen3::Eigen)
-facedir_folder(image facedir_nn facedir::opencv_imgcodecs facedir::opencv_imgproc
-               facedir::opencv_core Boost::headers ${FACEDIR_LIBRARY_heif})
+# The core: pixels and model bytes in, answers out. No files, threads, codecs or OpenCV.
+facedir_folder(base fmt::fmt Boost::headers)
+facedir_folder(nn facedir_base facedir_system Eigen3::Eigen)
+facedir_folder(image facedir_nn)
 facedir_folder(model facedir_image nlohmann_json::nlohmann_json)
-facedir_folder(data facedir_model ${FACEDIR_LIBRARY_csv})
 facedir_folder(face facedir_model)
-facedir_folder(training facedir_data facedir_face)
+facedir_folder(live facedir_face)
+facedir_folder(learn facedir_live)
+
+facedir_folder(system facedir_base Threads::Threads ${CMAKE_DL_LIBS})
+facedir_folder(media facedir_system facedir_image facedir::opencv_imgcodecs facedir::opencv_imgproc
+               facedir::opencv_core ${FACEDIR_LIBRARY_heif})
+facedir_folder(data facedir_media facedir_learn ${FACEDIR_LIBRARY_csv})
+facedir_folder(training facedir_data)
 facedir_folder(report facedir_training)
-facedir_folder(video facedir_report X11::X11 X11::Xtst ${CMAKE_DL_LIBS})
+facedir_folder(desktop facedir_report X11::X11 X11::Xtst)
 
 set(models ${PROJECT_SOURCE_DIR}/models)
 set_source_files_properties(model/built_in.cpp PROPERTIES
@@ -22,7 +28,7 @@ set_source_files_properties(model/built_in.cpp PROPERTIES
   COMPILE_DEFINITIONS FACEDIR_MODEL_FOLDER="${models}"
   OBJECT_DEPENDS "${models}/classic.model;${models}/general.model")
 
-set_source_files_properties(video/keyboard.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(desktop/keyboard.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The installed library. Only the API is visible in it.
 add_library(facedir SHARED api/facedir.cpp)
@@ -36,23 +42,18 @@ target_link_options(facedir PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOUR
 set_target_properties(facedir PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
-list(FILTER program_sources EXCLUDE REGEX processor_check)
 add_executable(facedir_program ${program_sources})
-target_link_libraries(facedir_program PRIVATE facedir_video Boost::program_options)
+target_link_libraries(facedir_program PRIVATE facedir_desktop Boost::program_options)
 set_target_properties(facedir_program PROPERTIES
   OUTPUT_NAME facedir RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-if(NOT FACEDIR_NATIVE AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_sources(facedir_program PRIVATE cli/processor_check.cpp)
-  set_source_files_properties(cli/processor_check.cpp PROPERTIES COMPILE_OPTIONS -mno-avx)
-endif()
 
 # What the program loads on demand.
 set(module_folder ${CMAKE_INSTALL_LIBDIR}/facedir)
 file(RELATIVE_PATH installed_modules /${CMAKE_INSTALL_BINDIR} /${module_folder})
-target_compile_definitions(facedir_video PRIVATE FACEDIR_INSTALLED_MODULES="${installed_modules}")
+target_compile_definitions(facedir_system PRIVATE FACEDIR_INSTALLED_MODULES="${installed_modules}")
 function(facedir_module name)
   add_library(facedir_${name}_module MODULE modules/${name}_module.cpp)
-  target_link_libraries(facedir_${name}_module PRIVATE facedir_base facedir::opencv_core ${ARGN})
+  target_link_libraries(facedir_${name}_module PRIVATE facedir_system facedir::opencv_core ${ARGN})
   set_target_properties(facedir_${name}_module PROPERTIES
     PREFIX "" OUTPUT_NAME ${name}_module LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
   add_dependencies(facedir_program facedir_${name}_module)

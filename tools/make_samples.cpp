@@ -1,7 +1,7 @@
 // make_samples TABLE FOLDER computes datasets/samples: for each direction, ten averages of ten
 // of CMU's training people, aligned by their boxes. No picture of a test person goes into one.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <opencv2/imgproc.hpp>
@@ -9,7 +9,7 @@
 #include "base/random.hpp"
 #include "data/dataset.hpp"
 #include "image/encoder.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 
 using namespace facedir;
 
@@ -21,23 +21,23 @@ using Pictures = std::vector<Sample>;
 cv::Mat average(std::vector<Pictures> people, Random& random) {
   random.shuffle(people);
   Pictures chosen;
-  cv::Point2f centre;
+  Point centre;
   float size = 0;
   for (int person = 0; person < kPeople; ++person) {
-    const cv::Rect2f box = chosen.emplace_back(random.pick(people.at(person))).box.value();
-    centre += centre_of(box) / kPeople;
-    size += size_of(box) / kPeople;
+    const Box box = chosen.emplace_back(random.pick(people.at(person))).box.value();
+    centre += box.centre() / kPeople;
+    size += box.size() / kPeople;
   }
   // Boxes are only roughly alike, so each face is then slid to where it best matches the average.
-  const cv::Rect face = box_around(centre, 0.7F * size, 0.8F * size);
+  const cv::Rect face = to_cv(Box::around(centre, 0.7F * size, 0.8F * size));
   const cv::Point reach(4, 4);
   cv::Mat mean;
   for (int round = 0; round < 3; ++round) {
     cv::Mat sum = cv::Mat::zeros(120, 128, CV_32F);
     for (const Sample& sample : chosen) {
-      const float scale = size / size_of(*sample.box);
-      const auto placed = [&](cv::Point2f at) {
-        const cv::Point2f shift = at - centre_of(*sample.box) * scale;
+      const float scale = size / sample.box->size();
+      const auto placed = [&](Point at) {
+        const Point shift = at - sample.box->centre() * scale;
         cv::Mat result;
         cv::warpAffine(read_picture(sample.path).pixels, result,
                        cv::Matx23f(scale, 0, shift.x, 0, scale, shift.y), sum.size(),
@@ -51,7 +51,7 @@ cv::Mat average(std::vector<Pictures> people, Random& random) {
                           cv::TM_CCOEFF_NORMED);
         cv::minMaxLoc(match, nullptr, nullptr, nullptr, &best);
       }
-      cv::accumulate(placed(centre - cv::Point2f(best - reach)), sum);
+      cv::accumulate(placed(centre - from_cv(best - reach)), sum);
     }
     mean = to_grey(sum / (255.0 * kPeople));
   }

@@ -1,12 +1,28 @@
 #include "api/facedir/facedir.hpp"
 
 #include "base/names.hpp"
-#include "base/parallel.hpp"
-#include "base/pool.hpp"
-#include "face/tracker.hpp"
+#include "data/model_file.hpp"
+#include "live/tracker.hpp"
+#include "media/file_checks.hpp"
+#include "media/picture.hpp"
+#include "system/parallel.hpp"
+#include "system/pool.hpp"
 #include "training/classifier_training.hpp"
 
 namespace facedir {
+namespace {
+
+std::vector<Face> to_faces(std::vector<Detection> detections) {
+  std::vector<Face> faces;
+  for (auto& [id, direction, confidence, scores, box, angles, doubt, is_obscure] : detections) {
+    faces.push_back({id, std::move(direction), confidence, std::move(scores),
+                     box ? std::optional(to_cv(*box)) : std::nullopt, angles, std::move(doubt),
+                     is_obscure});
+  }
+  return faces;
+}
+
+}  // namespace
 
 struct Detector::State {
   Recogniser recogniser;
@@ -14,7 +30,8 @@ struct Detector::State {
 
   State(const std::string& model, float min_face) : recogniser(load_model(model), {min_face}) {}
   std::vector<Face> recognise(const Picture& picture) {
-    return recogniser.recognise(picture, *scratches.borrow());
+    return to_faces(
+        recogniser.recognise(view_of(picture.pixels), *scratches.borrow(), picture.reduction));
   }
 };
 
@@ -32,7 +49,7 @@ std::vector<Face> Detector::detect(const cv::Mat& picture) const {
 }
 
 std::vector<Face> Detector::detect_file(const std::filesystem::path& picture) const {
-  return state_->recognise(read_picture(picture, state_->recogniser.read_options()));
+  return state_->recognise(read_picture(picture, {state_->recogniser.enough_pixels()}));
 }
 
 struct VideoTracker::State {
@@ -47,7 +64,7 @@ VideoTracker& VideoTracker::operator=(VideoTracker&& other) noexcept = default;
 VideoTracker::~VideoTracker() = default;
 
 std::vector<Face> VideoTracker::update(const cv::Mat& frame, double seconds) {
-  return state_->tracker.update(frame, seconds);
+  return to_faces(state_->tracker.update(view_of(to_eight_bits(frame)), seconds));
 }
 
 TrainSummary train_model(const std::filesystem::path& data, const std::filesystem::path& output,

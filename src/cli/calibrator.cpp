@@ -2,8 +2,9 @@
 
 #include <cstdlib>
 
+#include "base/checksum.hpp"
 #include "cli/console.hpp"
-#include "video/source.hpp"
+#include "media/source.hpp"
 
 namespace facedir {
 namespace {
@@ -26,7 +27,7 @@ Path usual_file(const std::string& source) {
 }  // namespace
 
 void Calibrator::declare(Options& options) {
-  options.flag("calibrate", is_asked_, "first learn your centre and reach, by timed prompts");
+  options.flag("calibrate", is_asked_, "first learn your centre and range, by timed prompts");
   options.value("calibration", "FILE", file_,
                 "where that is kept (default: in ~/.config/facedir, for each source)");
   options.flag("no-calibration", ignores_saved_, "ignore the saved calibration");
@@ -56,10 +57,10 @@ void Calibrator::prepare(const std::string& source, const Model& model, Tracker&
   if (is_asked_) {
     start();
   } else if (!ignores_saved_ && (is_named || exists(file_, ignored))) {
-    calibration = load_calibration(file_);
+    calibration = parse_calibration(read_file(file_, 1), file_.string());
     say(fmt::format("using the calibration in {}", file_.string()));
   }
-  if (centre_) calibration = {*centre_, calibration.value_or(Calibration{}).reach};
+  if (centre_) calibration = {*centre_, calibration.value_or(Calibration{}).range};
 }
 
 void Calibrator::start() {
@@ -73,14 +74,15 @@ void Calibrator::start() {
       2, 1);
 }
 
-std::optional<Prompts::Step> Calibrator::advance(Tracker& tracker, const Face* face, double time) {
+std::optional<Prompts::Step> Calibrator::advance(Tracker& tracker, const Detection* face,
+                                                 double time) {
   if (!prompts_) return std::nullopt;
   std::optional<Prompts::Step> step = prompts_->at(time);
   if (!step) {
     prompts_.reset();
     const Calibration learned = learn_calibration(held_);
     tracker.options().calibration = learned;
-    save_calibration(learned, file_);
+    write_file(file_, serialise(learned));
     say(fmt::format("calibrated: centre at yaw {:.0f}, pitch {:.0f}; saved in {}",
                     learned.centre.yaw, learned.centre.pitch, file_.string()));
   } else if (step->is_holding && face != nullptr) {
@@ -90,10 +92,10 @@ std::optional<Prompts::Step> Calibrator::advance(Tracker& tracker, const Face* f
   return step;
 }
 
-void Calibrator::recentre(Tracker& tracker, const Face& face) {
+void Calibrator::recentre(Tracker& tracker, const Detection& face) {
   std::optional<Calibration>& calibration = tracker.options().calibration;
   calibration = {to_angles(tracker.measured_pose(face.id)),
-                 calibration.value_or(Calibration{}).reach};
+                 calibration.value_or(Calibration{}).range};
 }
 
 }  // namespace facedir

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/options.hpp"
-#include "face/tracker.hpp"
-#include "video/prompts.hpp"
+#include "live/prompts.hpp"
+#include "live/tracker.hpp"
 
 namespace facedir {
 
@@ -24,10 +24,10 @@ class Calibrator {
   bool is_running() const { return prompts_.has_value(); }
 
   // One frame's part of the prompts; nothing once they are over. `face` may be null.
-  std::optional<Prompts::Step> advance(Tracker& tracker, const Face* face, double time);
+  std::optional<Prompts::Step> advance(Tracker& tracker, const Detection* face, double time);
 
   // Takes the face's present pose as the centre, for this run.
-  static void recentre(Tracker& tracker, const Face& face);
+  static void recentre(Tracker& tracker, const Detection& face);
 
  private:
   bool is_asked_ = false;

@@ -1,18 +1,19 @@
 #include <atomic>
 #include <map>
 
-#include "base/ordered_work.hpp"
-#include "base/parallel.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/model_options.hpp"
 #include "cli/output_folders.hpp"
 #include "data/dataset.hpp"
-#include "face/tracker.hpp"
+#include "live/tracker.hpp"
+#include "media/picture.hpp"
+#include "media/video_files.hpp"
+#include "report/annotated_video.hpp"
 #include "report/time_log.hpp"
-#include "video/annotated_video.hpp"
-#include "video/video_files.hpp"
+#include "system/ordered_work.hpp"
+#include "system/parallel.hpp"
 
 namespace facedir {
 namespace {
@@ -92,8 +93,8 @@ class Classify : public Command {
 
   void process_picture(Result& result, Recogniser::Scratch& scratch) {
     const std::string bytes = read_picture_file(result.source);
-    result.faces = recogniser_->recognise(
-        decode_picture(bytes, result.source, recogniser_->read_options()), scratch);
+    const Picture picture = decode_picture(bytes, result.source, {recogniser_->enough_pixels()});
+    result.faces = recogniser_->recognise(view_of(picture.pixels), scratch, picture.reduction);
     if (!annotate_.empty())
       fail(failure_of([&] { save_annotated_picture(annotate_, bytes, result); }));
   }
@@ -111,7 +112,7 @@ class Classify : public Command {
     const std::string error = failure_of([&] {
       for (Frame frame; !stop_requested() && source->read(frame) == Source::State::frame;) {
         const Moment at = frame.moment;
-        const Result result{source->name(), at, tracker.update(frame.pixels, at.time)};
+        const Result result{source->name(), at, tracker.update(view_of(frame.pixels), at.time)};
         log.add(result.faces, at.time);
         if (video) video->add(frame.pixels, result.faces, at.time);
         deliver([this, at, frames = source->info().frames, rows = writer_->rows(result)] {

@@ -5,9 +5,11 @@
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
 #include "data/folder_walk.hpp"
+#include "data/model_file.hpp"
 #include "data/split.hpp"
-#include "face/tracker.hpp"
-#include "video/preview.hpp"
+#include "desktop/preview.hpp"
+#include "live/tracker.hpp"
+#include "media/picture.hpp"
 
 namespace facedir {
 namespace {
@@ -78,7 +80,7 @@ class Collect : public Command {
       const std::optional<Prompts::Step> step = prompts.at(time);
       if (!step) return true;
       if (step->is_new) say(step->text);
-      const std::vector<Face> faces = tracker.update(frame.pixels, time);
+      const std::vector<Detection> faces = tracker.update(view_of(frame.pixels), time);
       if (step->is_holding && !faces.empty() && time - last_saved >= kSpacing) {
         last_saved = time;
         const Path home = folder_ / classes_[step->pose];

@@ -12,7 +12,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "system/files.hpp"
 
 namespace facedir {
 namespace {

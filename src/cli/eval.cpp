@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
 #include "report/html_report.hpp"
 #include "report/plot.hpp"
 #include "report/training_summary.hpp"
+#include "system/parallel.hpp"
 #include "training/classifier_training.hpp"
 
 namespace facedir {

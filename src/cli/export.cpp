@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
-#include "video/load_module.hpp"
+#include "data/model_file.hpp"
+#include "modules/modules.hpp"
 
 namespace facedir {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/inputs.hpp"
 
 #include "base/error.hpp"
-#include "image/picture.hpp"
-#include "video/video_files.hpp"
+#include "media/picture.hpp"
+#include "media/video_files.hpp"
 
 namespace facedir {
 

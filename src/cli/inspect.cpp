@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "image/picture.hpp"
+#include "data/model_file.hpp"
+#include "media/picture.hpp"
 #include "report/model_description.hpp"
 #include "report/training_summary.hpp"
 #include "report/weight_picture.hpp"

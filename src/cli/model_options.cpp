@@ -1,10 +1,36 @@
 #include "cli/model_options.hpp"
 
 #include "cli/console.hpp"
-#include "video/keyboard.hpp"
-#include "video/load_module.hpp"
+#include "data/model_file.hpp"
+#include "desktop/keyboard.hpp"
+#include "media/picture.hpp"
+#include "modules/modules.hpp"
+#include "system/pool.hpp"
 
 namespace facedir {
+namespace {
+
+// Throws unless `file` is a YuNet that this OpenCV can run.
+OutsideFinder load_yunet(const Path& file) {
+  if (!is_regular_file(file)) throw Error("there is no finder file {}", file.string());
+  const auto finders =
+      std::make_shared<Pool<BoxFinder>>([file] { return yunet_module().open(file); });
+  OutsideFinder finder = [finders](const ImageView& picture, float min_face) {
+    return finders->borrow()->find(to_grey(as_mat(picture)), min_face);
+  };
+  try {
+    // The wrong edition fails only on use.
+    finder(view_of(cv::Mat::zeros(120, 160, CV_8U)), kSmallestFace);
+  } catch (const cv::Exception&) {
+    throw Error(
+        "{} is not a YuNet file for OpenCV {}: 4.6 and 4.7 need the 2022mar edition, and "
+        "later versions 2023mar",
+        file.string(), CV_VERSION);
+  }
+  return finder;
+}
+
+}  // namespace
 
 void ModelOptions::declare(Options& options) {
   options.value("model", "M", model, "general, classic or a model file");

@@ -5,7 +5,7 @@
 
 #include "cli/options.hpp"
 #include "face/recogniser.hpp"
-#include "video/source.hpp"
+#include "media/source.hpp"
 
 // Options that several commands share.
 

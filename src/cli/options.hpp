@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>
@@ -11,8 +12,8 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/names.hpp"
+#include "system/files.hpp"
 
 namespace facedir {
 

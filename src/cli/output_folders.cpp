@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "base/checksum.hpp"
 #include "base/error.hpp"
-#include "image/picture.hpp"
-#include "video/overlay.hpp"
+#include "media/picture.hpp"
+#include "report/overlay.hpp"
 
 namespace facedir {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
 #include "report/rows.hpp"
+#include "system/files.hpp"
 
 // The files that `classify` makes.
 

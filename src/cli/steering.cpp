@@ -47,7 +47,7 @@ std::string Steering::status() const {
   return keys_ && !keys_->active().empty() ? "key: " + keys_->active() : "";
 }
 
-void Steering::update(const Face* driver, cv::Size frame, double time) {
+void Steering::update(const Detection* driver, cv::Size frame, double time) {
   if (keys_) keys_->update(driver, time);
   if (sender_ && driver != nullptr) sender_->send(*driver, frame);
 }

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "cli/options.hpp"
-#include "face/events.hpp"
-#include "video/key_control.hpp"
-#include "video/opentrack.hpp"
+#include "desktop/key_control.hpp"
+#include "desktop/opentrack.hpp"
+#include "live/events.hpp"
 
 namespace facedir {
 
@@ -21,7 +21,7 @@ class Steering {
   std::string status() const;
 
   // `driver` is null when they are lost.
-  void update(const Face* driver, cv::Size frame, double time);
+  void update(const Detection* driver, cv::Size frame, double time);
 
  private:
   KeyBindings bindings_;

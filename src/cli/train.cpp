@@ -1,12 +1,13 @@
 #include <chrono>
 
-#include "base/parallel.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "data/model_file.hpp"
+#include "learn/trace.hpp"
 #include "report/training_summary.hpp"
+#include "system/parallel.hpp"
 #include "training/classifier_training.hpp"
 #include "training/scene_training.hpp"
-#include "training/trace.hpp"
 
 namespace facedir {
 namespace {

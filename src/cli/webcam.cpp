@@ -3,9 +3,10 @@
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
 #include "cli/steering.hpp"
+#include "desktop/preview.hpp"
+#include "media/opencv_bridge.hpp"
+#include "report/annotated_video.hpp"
 #include "report/time_log.hpp"
-#include "video/annotated_video.hpp"
-#include "video/preview.hpp"
 
 namespace facedir {
 namespace {
@@ -83,8 +84,9 @@ class Webcam : public Command {
   // Returns whether to go on.
   bool process(const Frame& frame) {
     const double time = frame.moment.time;
-    const Result result{source_->name(), frame.moment, tracker_->update(frame.pixels, time)};
-    const Face* driver = driver_.pick(result.faces, time);
+    const Result result{source_->name(), frame.moment,
+                        tracker_->update(view_of(frame.pixels), time)};
+    const Detection* driver = driver_.pick(result.faces, time);
     const std::optional<Prompts::Step> step = calibrator_.advance(*tracker_, driver, time);
     if (step && step->is_new) say(step->text);
     if (step) {
@@ -113,7 +115,8 @@ class Webcam : public Command {
     }
   }
 
-  void act(const std::vector<Face>& faces, const Face* driver, cv::Size frame, double time) {
+  void act(const std::vector<Detection>& faces, const Detection* driver, cv::Size frame,
+           double time) {
     steering_.update(driver, frame, time);
     if (!prints_events_) return;
     for (const Event& event : detector_->update(faces, time)) print(writer_->row(event));
@@ -128,12 +131,12 @@ class Webcam : public Command {
     return show(last, {}, nullptr);
   }
 
-  bool show(const Frame& frame, const std::vector<Face>& faces, const Face* driver) {
+  bool show(const Frame& frame, const std::vector<Detection>& faces, const Detection* driver) {
     const std::string status = steering_.status();
     const double now = source_->elapsed();
     if (!status.empty()) quiet_until_ = now + 0.3;  // for our own key presses to arrive
     preview_->set_status(status);
-    const Face* subject = driver != nullptr || faces.empty() ? driver : faces.data();
+    const Detection* subject = driver != nullptr || faces.empty() ? driver : faces.data();
     const Preview::Request request =
         preview_->show(frame.pixels, faces, subject, now < quiet_until_);
     if (subject != nullptr && subject->angles) {

@@ -4,13 +4,14 @@
 #include <map>
 #include <set>
 
+#include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "data/cmu.hpp"
 #include "data/folder_walk.hpp"
 #include "data/listed_paths.hpp"
 #include "data/table.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 #include "model/model.hpp"
 
 namespace facedir {

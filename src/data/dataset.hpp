@@ -8,18 +8,14 @@
 #include <string_view>
 #include <vector>
 
-#include "base/files.hpp"
+#include "image/geometry.hpp"
+#include "learn/task.hpp"
+#include "system/files.hpp"
 
 namespace facedir {
 
 enum class Part { train, validation, test };
 constexpr auto names_of(Part /*tag*/) { return std::array{"train", "validation", "test"}; }
-
-// What a CMU file name can teach.
-enum class Task { direction, person, sunglasses, expression };
-constexpr auto names_of(Task /*tag*/) {
-  return std::array{"direction", "person", "sunglasses", "expression"};
-}
 
 // One picture and what is known about it. Unknown texts are empty.
 struct Sample {
@@ -28,7 +24,7 @@ struct Sample {
   std::string person;
   std::string set;  // a table's first folder: "cmu", "pointing04"
   std::optional<Part> part;
-  std::optional<cv::Rect2f> box;
+  std::optional<Box> box;
   std::optional<cv::Vec3f> angles;  // yaw, pitch, roll in degrees
 };
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 
 namespace facedir {
 

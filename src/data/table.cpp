@@ -88,7 +88,7 @@ class RowReader {
     }
     if (!text("split").empty()) sample.part = named<Part>(lower_case(text("split")));
     if (const auto box = numbers<4>({"x", "y", "width", "height"})) {
-      sample.box = cv::Rect2f((*box)[0], (*box)[1], (*box)[2], (*box)[3]);
+      sample.box = Box{(*box)[0], (*box)[1], (*box)[2], (*box)[3]};
       if (sample.box->width < 1 || sample.box->height < 1) throw Error("its box has no area");
     }
     sample.angles = numbers<3>({"yaw", "pitch", "roll"});

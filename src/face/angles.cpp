@@ -1,8 +1,9 @@
 #include "face/angles.hpp"
 
+#include <Eigen/LU>
+#include <Eigen/SVD>
 #include <algorithm>
 #include <cmath>
-#include <opencv2/core.hpp>
 
 namespace facedir {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 Rotation turn_about(int axis, float degrees) {
   const int from = (axis + 1) % 3;
   const int to = (axis + 2) % 3;
-  Rotation turn = Rotation::eye();
+  Rotation turn = Rotation::Identity();
   turn(from, from) = turn(to, to) = std::cos(degrees * kDegree);
   turn(to, from) = std::sin(degrees * kDegree);
   turn(from, to) = -turn(to, from);
@@ -30,22 +31,22 @@ Angles to_angles(const Rotation& rotation) {
           std::atan2(-rotation(0, 1), rotation(0, 0)) / kDegree};
 }
 
-Rotation nearest_rotation(const cv::Matx33f& matrix) {
-  cv::Matx31f sizes;
-  cv::Matx33f left;
-  cv::Matx33f right;
-  cv::SVD::compute(matrix, sizes, left, right);
-  const float handedness = cv::determinant(left * right) < 0 ? -1 : 1;
-  return left * cv::Matx33f::diag({1, 1, handedness}) * right;
+Rotation nearest_rotation(const Rotation& matrix) {
+  if (!matrix.allFinite()) return Rotation::Identity();
+  const Eigen::JacobiSVD<Eigen::Matrix3f, Eigen::NoQRPreconditioner> svd(
+      matrix, Eigen::ComputeFullU | Eigen::ComputeFullV);
+  Eigen::Matrix3f left = svd.matrixU();
+  if (left.determinant() * svd.matrixV().determinant() < 0) left.col(2) *= -1;
+  return left * svd.matrixV().transpose();
 }
 
 Rotation mirrored(const Rotation& rotation) {
-  const auto mirror = cv::Matx33f::diag({-1, 1, 1});
+  const Eigen::DiagonalMatrix<float, 3> mirror(-1, 1, 1);
   return mirror * rotation * mirror;
 }
 
 float degrees_between(const Rotation& first, const Rotation& second) {
-  const double chord = cv::norm(first - second) / std::sqrt(8.0);
+  const double chord = (first - second).norm() / std::sqrt(8.0);
   return static_cast<float>(2 * std::asin(std::min(chord, 1.0))) / kDegree;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <Eigen/Core>
 #include <numbers>
-#include <opencv2/core/matx.hpp>
 
 #include "face/face.hpp"
 
@@ -12,20 +12,18 @@ namespace facedir {
 
 constexpr float kDegree = std::numbers::pi_v<float> / 180;
 
-using Rotation = cv::Matx33f;
+using Rotation = Eigen::Matrix<float, 3, 3, Eigen::RowMajor>;
 
 Rotation to_rotation(Angles angles);
 Angles to_angles(const Rotation& rotation);
 
 // The rotation that is closest to any 3x3 matrix.
-Rotation nearest_rotation(const cv::Matx33f& matrix);
+Rotation nearest_rotation(const Rotation& matrix);
 
 // The same head in a mirror.
 Rotation mirrored(const Rotation& rotation);
 
-inline cv::Vec3f facing(const Rotation& rotation) {
-  return {-rotation(0, 2), -rotation(1, 2), -rotation(2, 2)};
-}
+inline Eigen::Vector3f facing(const Rotation& rotation) { return -rotation.col(2); }
 
 // The size of the turn from one to the other, in degrees.
 float degrees_between(const Rotation& first, const Rotation& second);

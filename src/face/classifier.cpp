@@ -22,13 +22,13 @@ Classifier::Classifier(const Model& model)
   }
 }
 
-Face Classifier::classify(const float* input, Scratch& scratch) const {
+Detection Classifier::classify(const float* input, Scratch& scratch) const {
   const MatrixView result = classifier_.run(input, kClassicInput, 1, scratch.classifier);
   std::vector<float> outputs(result.data(), result.data() + result.cols());
   if (model_.main().network.layers.back().activation == Activation::threshold) {
     for (float& net : outputs) net = 0.5F + 0.5F * net / (1 + std::abs(net));  // > 0.5 if it fires
   }
-  Face face = judge(model_, std::move(outputs));
+  Detection face = judge(model_, std::move(outputs));
   if (const std::string reason = strangeness(input, scratch); !reason.empty()) {
     face.doubt = reason;
     face.is_obscure = true;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "face/face.hpp"
+#include "face/detection.hpp"
 #include "model/model.hpp"
 #include "nn/forward.hpp"
 
@@ -20,7 +20,7 @@ class Classifier {
   explicit Classifier(const Model& model);
 
   // `input` is an encoded frame or crop.
-  Face classify(const float* input, Scratch& scratch) const;
+  Detection classify(const float* input, Scratch& scratch) const;
 
  private:
   std::string strangeness(const float* input, Scratch& scratch) const;

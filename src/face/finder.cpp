@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "image/encoder.hpp"
 #include "image/resample.hpp"
@@ -12,11 +13,11 @@ namespace {
 
 constexpr int kSmallLevel = 48;  // pixels; such a level gets a margin, for faces that fill it
 
-cv::Rect2f decode_box(const float* cell, cv::Point2f centre) {
+Box decode_box(const float* cell, Point centre) {
   const auto side = [&](int output) { return kTypicalFace * std::exp(bounded(cell[output], 1)); };
-  centre += cv::Point2f(bounded(cell[finder_output::x], 4), bounded(cell[finder_output::y], 4)) *
-            kFinderStride;
-  return box_around(centre, side(finder_output::width), side(finder_output::height));
+  centre +=
+      Point{bounded(cell[finder_output::x], 4), bounded(cell[finder_output::y], 4)} * kFinderStride;
+  return Box::around(centre, side(finder_output::width), side(finder_output::height));
 }
 
 // Each kept box moves to the mean of those that it stands for, weighted by their odds.
@@ -34,9 +35,7 @@ std::vector<Candidate> merge_overlapping(std::vector<Candidate> candidates) {
       continue;
     }
     const float share = weight / (weights[better - kept.begin()] += weight);
-    cv::Rect2f& box = better->box;
-    box = {box.tl() + (candidate.box.tl() - box.tl()) * share,
-           box.br() + (candidate.box.br() - box.br()) * share};
+    better->box = blend(better->box, candidate.box, share);
   }
   return kept;
 }
@@ -45,45 +44,45 @@ std::vector<Candidate> merge_overlapping(std::vector<Candidate> candidates) {
 
 float cell_centre(int cell) { return static_cast<float>(cell * kFinderStride + 1); }
 
-float overlap(cv::Rect2f first, cv::Rect2f second) {
-  const float shared = (first & second).area();
-  return shared / (first.area() + second.area() - shared);
-}
-
-std::vector<Candidate> Finder::scan(const cv::Mat& grey, float min_face, float min_score,
+std::vector<Candidate> Finder::scan(const ImageView& picture, float min_face, float min_score,
                                     Scratch& scratch) const {
   std::vector<Candidate> candidates;
-  const cv::Size2f full = whole(grey).size();
-  cv::Mat source = grey;
+  const Box full = picture.bounds();
+  std::optional<std::size_t> source;  // the level that the next is made from
   float scale = kSmallestFace / min_face;
   for (std::size_t index = 0; std::min(full.width, full.height) * scale >= 12; ++index) {
     if (index == scratch.levels.size()) scratch.levels.emplace_back();
     Scratch::Level& level = scratch.levels[index];
-    const cv::Size size = full * scale;
-    level.picture.resize(size.height, size.width);
-    resample(source, whole(source), level.picture);
-    const int margin = std::min(size.width, size.height) <= kSmallLevel ? kFinderStride / 2 : 0;
-    const Shape shape{size.height + 2 * margin, size.width + 2 * margin, 1};
+    const auto width = static_cast<int>(std::lrint(full.width * scale));
+    const auto height = static_cast<int>(std::lrint(full.height * scale));
+    level.picture.resize(height, width);
+    if (source) {
+      const Matrix& larger = scratch.levels[*source].picture;
+      resample(larger, whole(larger), level.picture);
+    } else {
+      resample(picture, full, level.picture);
+    }
+    const int margin = std::min(width, height) <= kSmallLevel ? kFinderStride / 2 : 0;
+    const Shape shape{height + 2 * margin, width + 2 * margin, 1};
     level.input.setZero(shape.height, shape.width);
-    normalise_locally(level.picture, level.input.block(margin, margin, size.height, size.width));
+    normalise_locally(level.picture, level.input.block(margin, margin, height, width));
 
     const MatrixView cells = pass_.run(level.input.data(), shape, 1, level.pass);
     const int columns = pass_.network().output_shape(shape).width;
-    const cv::Size2f pixel(full.width / static_cast<float>(size.width),
-                           full.height / static_cast<float>(size.height));
+    const Point pixel{full.width / static_cast<float>(width),
+                      full.height / static_cast<float>(height)};
     for (int cell = 0; cell < cells.rows(); ++cell) {
       const float score = cells(cell, finder_output::score);
       if (!(score >= min_score)) continue;
-      const cv::Point2f centre(cell_centre(cell % columns), cell_centre(cell / columns));
-      const cv::Rect2f box =
-          decode_box(cells.row(cell).data(), centre - cv::Point2f(cv::Point(margin, margin)));
-      candidates.push_back({{box.x * pixel.width, box.y * pixel.height, box.width * pixel.width,
-                             box.height * pixel.height},
-                            score});
+      const Point centre{cell_centre(cell % columns), cell_centre(cell / columns)};
+      const Box box =
+          decode_box(cells.row(cell).data(), centre - Point{1, 1} * static_cast<float>(margin));
+      candidates.push_back(
+          {{box.x * pixel.x, box.y * pixel.y, box.width * pixel.x, box.height * pixel.y}, score});
     }
     // Small levels cost next to nothing, so large faces get a second look half an octave on.
-    const bool is_cheap = std::max(size.width, size.height) <= 2 * kSmallLevel;
-    if (!is_cheap || index == 0) source = as_mat(level.picture);
+    const bool is_cheap = std::max(width, height) <= 2 * kSmallLevel;
+    if (!is_cheap || index == 0) source = index;
     scale *= is_cheap ? std::sqrt(0.5F) : 0.5F;
   }
   return merge_overlapping(std::move(candidates));

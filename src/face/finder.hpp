@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cmath>
-#include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "image/image_view.hpp"
 #include "nn/forward.hpp"
 
 namespace facedir {
 
 // A place that may hold a face.
 struct Candidate {
-  cv::Rect2f box;
+  Box box;
   float score = 0;  // log-odds
 };
 
@@ -45,14 +45,11 @@ class Finder {
   Finder(Network network, Precision precision) : pass_(std::move(network), precision) {}
 
   // Faces of `min_face` pixels and more, best first, without those that a better one overlaps.
-  std::vector<Candidate> scan(const cv::Mat& grey, float min_face, float min_score,
+  std::vector<Candidate> scan(const ImageView& picture, float min_face, float min_score,
                               Scratch& scratch) const;
 
  private:
   ForwardPass pass_;
 };
-
-// Intersection over union.
-float overlap(cv::Rect2f first, cv::Rect2f second);
 
 }  // namespace facedir

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
-
 #include "face/angles.hpp"
+#include "image/image_view.hpp"
 #include "nn/forward.hpp"
 
 namespace facedir {
@@ -15,8 +14,8 @@ enum : int { rotation = 0, x = 9, y, width, height, face, error };
 }
 
 struct Pose {
-  Rotation rotation;
-  cv::Rect2f box;
+  Rotation rotation = Rotation::Identity();
+  Box box;
   float face_score = 0;      // log-odds
   float expected_error = 0;  // degrees
 };
@@ -32,10 +31,10 @@ class PoseEstimator {
 
   // One pass over the crop around `box`, or over its mirror image. Either way the result describes
   // the picture as it is.
-  Pose look(const cv::Mat& grey, cv::Rect2f box, bool mirror, Scratch& scratch) const;
+  Pose look(const ImageView& picture, Box box, bool mirror, Scratch& scratch) const;
 
   // The network's input for this box.
-  void encode(const cv::Mat& grey, cv::Rect2f box, Matrix& input) const;
+  void encode(const ImageView& picture, Box box, Matrix& input) const;
 
  private:
   ForwardPass pass_;

@@ -14,12 +14,12 @@ constexpr float kPoorCropScore = 0;   // log-odds of a face
 
 }  // namespace
 
-ReadOptions read_options_for(const std::optional<Locator>& locator) {
-  if (!locator) return {16 * kClassicInput.width};
+int enough_pixels_for(const std::optional<Locator>& locator) {
+  if (!locator) return 16 * kClassicInput.width;
   constexpr float kFaceInCrop = 36;  // pixels
   const float asked = locator->options().min_face;
   const float share = asked > 0 ? std::clamp(asked, 1e-4F, kDefaultMinFace) : kDefaultMinFace;
-  return {static_cast<int>(kFaceInCrop / share)};
+  return static_cast<int>(kFaceInCrop / share);
 }
 
 Recogniser::Recogniser(Model model, SearchOptions search) : model_(std::move(model)) {
@@ -30,28 +30,27 @@ Recogniser::Recogniser(Model model, SearchOptions search) : model_(std::move(mod
   if (model_.kind == ModelKind::pose) {
     locator_.emplace(model_, std::move(search));
   } else if (model_.kind == ModelKind::face_crop) {
-    locator_.emplace(load_model("general"), std::move(search));
+    locator_.emplace(*built_in_model("general"), std::move(search));
   }
 }
 
-std::vector<Face> Recogniser::recognise(const Picture& grey, Scratch& scratch) const {
-  const cv::Mat& pixels = grey.pixels;
-  if (!locator_) return {classifier_->classify(encode_frame(pixels).data(), scratch.classifier)};
-  std::vector<Face> faces;
-  for (const Pose& pose :
-       locator_->search(pixels, locator_->min_face(pixels.size()), scratch.locator)) {
-    Face face = describe(pixels, pose, scratch);
+std::vector<Detection> Recogniser::recognise(const ImageView& picture, Scratch& scratch,
+                                             float box_scale) const {
+  if (!locator_) return {classifier_->classify(encode_frame(picture).data(), scratch.classifier)};
+  std::vector<Detection> faces;
+  for (const Pose& pose : locator_->search(picture, locator_->min_face(picture), scratch.locator)) {
+    Detection face = describe(picture, pose, scratch);
     face.id = static_cast<int>(faces.size());
-    face.box = {pose.box.tl() * grey.reduction, pose.box.size() * grey.reduction};
+    face.box = pose.box.scaled(box_scale);
     faces.push_back(std::move(face));
   }
   return faces;
 }
 
-Face Recogniser::describe(const cv::Mat& grey, const Pose& pose, Scratch& scratch) const {
-  Face face;
+Detection Recogniser::describe(const ImageView& picture, const Pose& pose, Scratch& scratch) const {
+  Detection face;
   if (classifier_) {
-    face = classifier_->classify(encode_crop(grey, pose.box).data(), scratch.classifier);
+    face = classifier_->classify(encode_crop(picture, pose.box).data(), scratch.classifier);
   } else {
     face = judge(model_, direction_scores(bearing_of(pose.rotation)));
     face.angles = to_angles(pose.rotation);
@@ -64,11 +63,11 @@ Face Recogniser::describe(const cv::Mat& grey, const Pose& pose, Scratch& scratc
   return face;
 }
 
-Matrix Recogniser::network_input(const cv::Mat& grey, const Face& face) const {
-  if (!face.box) return encode_frame(grey);
-  if (classifier_) return encode_crop(grey, *face.box);
+Matrix Recogniser::network_input(const ImageView& picture, const Detection& face) const {
+  if (!face.box) return encode_frame(picture);
+  if (classifier_) return encode_crop(picture, *face.box);
   Matrix input;
-  locator_->estimator().encode(grey, *face.box, input);
+  locator_->estimator().encode(picture, *face.box, input);
   return to_unit_range(input);
 }
 

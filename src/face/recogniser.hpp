@@ -5,14 +5,13 @@
 
 #include "face/classifier.hpp"
 #include "face/locator.hpp"
-#include "image/picture.hpp"
 
 namespace facedir {
 
-// How to decode a file so as to lose nothing that a model with this locator, or none, would use.
-ReadOptions read_options_for(const std::optional<Locator>& locator);
+// The long side, in pixels, past which a model with this locator, or none, has no use for detail.
+int enough_pixels_for(const std::optional<Locator>& locator);
 
-// Any model, ready to answer: a grey picture in, faces out. Threads can share one, each with a
+// Any model, ready to answer: a picture in, faces out. Threads can share one, each with a
 // Scratch of its own.
 class Recogniser {
  public:
@@ -30,16 +29,17 @@ class Recogniser {
   // None for a whole-frame model.
   const std::optional<Locator>& locator() const { return locator_; }
 
-  ReadOptions read_options() const { return read_options_for(locator_); }
+  int enough_pixels() const { return enough_pixels_for(locator_); }
 
-  // Largest face first. Boxes are in the pixels of the picture's file.
-  std::vector<Face> recognise(const Picture& grey, Scratch& scratch) const;
+  // Largest face first. Boxes are multiplied by `box_scale`, for a picture that was decoded small.
+  std::vector<Detection> recognise(const ImageView& picture, Scratch& scratch,
+                                   float box_scale = 1) const;
 
   // The answer for a face that has been located already.
-  Face describe(const cv::Mat& grey, const Pose& pose, Scratch& scratch) const;
+  Detection describe(const ImageView& picture, const Pose& pose, Scratch& scratch) const;
 
   // What the network sees for that face, in [0,1].
-  Matrix network_input(const cv::Mat& grey, const Face& face) const;
+  Matrix network_input(const ImageView& picture, const Detection& face) const;
 
  private:
   Model model_;

@@ -1,6 +1,6 @@
 #include "face/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 namespace facedir {
 
 Bearing bearing_of(const Rotation& rotation) {
-  const cv::Vec3f toward = facing(rotation);
+  const Eigen::Vector3f toward = facing(rotation);
   const auto degrees = [](float sine) {
     return std::asin(std::clamp(sine, -1.0F, 1.0F)) / kDegree;
   };
@@ -29,14 +29,14 @@ std::vector<float> direction_scores(Bearing bearing) {
   return scores;
 }
 
-Face judge(const Model& model, std::vector<float> outputs) {
+Detection judge(const Model& model, std::vector<float> outputs) {
   const auto top = std::ranges::max_element(outputs) - outputs.begin();
   auto second = top == 0 ? 1 : 0;
   for (int index = 0; index < std::ssize(outputs); ++index) {
     if (index != top && outputs[index] > outputs[second]) second = index;
   }
   for (float& output : outputs) output = std::fmin(std::fmax(output, 0.0F), 1.0F);
-  Face face;
+  Detection face;
   face.direction = model.classes[top];
   face.confidence = outputs[top] - outputs[second];
   face.scores = std::move(outputs);

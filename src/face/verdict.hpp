@@ -3,6 +3,7 @@
 #include <array>
 
 #include "face/angles.hpp"
+#include "face/detection.hpp"
 #include "model/model.hpp"
 
 // From a network's outputs, or from a pose, to a direction with a confidence.
@@ -25,6 +26,6 @@ std::vector<float> direction_scores(Bearing bearing);
 
 // Picks the top class, and doubts it below the model's confidence threshold. Outputs beyond 0 to 1,
 // as linear units give, are cut to that range.
-Face judge(const Model& model, std::vector<float> outputs);
+Detection judge(const Model& model, std::vector<float> outputs);
 
 }  // namespace facedir

@@ -35,20 +35,20 @@ void neighbourhood_mean(const Eigen::Ref<const Matrix>& picture, Matrix& mean) {
 
 }  // namespace
 
-cv::Rect2f crop_region(cv::Rect2f box) {
-  const float side = kCropMargin * size_of(box);
-  return box_around(centre_of(box), side, side);
+Box crop_region(Box box) {
+  const float side = kCropMargin * box.size();
+  return Box::around(box.centre(), side, side);
 }
 
-Matrix encode_frame(const cv::Mat& grey) {
+Matrix encode_frame(const ImageView& picture) {
   Matrix input(kClassicInput.height, kClassicInput.width);
-  resample(grey, whole(grey), input);
+  resample(picture, picture.bounds(), input);
   return input;
 }
 
-Matrix encode_crop(const cv::Mat& grey, cv::Rect2f box) {
+Matrix encode_crop(const ImageView& picture, Box box) {
   Matrix input(kClassicInput.height, kClassicInput.width);
-  resample(grey, crop_region(box), input);
+  resample(picture, crop_region(box), input);
   standardise(input);
   return to_unit_range(input);
 }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
-
+#include "image/image_view.hpp"
 #include "nn/network.hpp"
 
-// From a grey picture to a network's input. Training, classifying and video all come through here.
+// From a picture to a network's input. Training, classifying and video all come through here.
 
 namespace facedir {
 
@@ -13,20 +12,14 @@ constexpr Shape kClassicInput{30, 32, 1};
 // The side of a crop, in face sizes; a face's size is the longer side of its box.
 constexpr float kCropMargin = 1.35F;
 
-inline float size_of(cv::Rect2f box) { return std::max(box.width, box.height); }
-inline cv::Point2f centre_of(cv::Rect2f box) { return (box.tl() + box.br()) / 2; }
-inline cv::Rect2f box_around(cv::Point2f centre, float width, float height) {
-  return {centre.x - width / 2, centre.y - height / 2, width, height};
-}
-
 // The square that a face's crop shows.
-cv::Rect2f crop_region(cv::Rect2f box);
+Box crop_region(Box box);
 
 // The classic encoding: the whole picture, area-averaged to 30x32, in [0,1].
-Matrix encode_frame(const cv::Mat& grey);
+Matrix encode_frame(const ImageView& picture);
 
 // A face's crop at 30x32, with standard brightness and contrast, in [0,1].
-Matrix encode_crop(const cv::Mat& grey, cv::Rect2f box);
+Matrix encode_crop(const ImageView& picture, Box box);
 
 // To mean 0 and deviation 1, or less where the picture is all but flat.
 void standardise(Eigen::Ref<Matrix> picture);

@@ -19,7 +19,7 @@ FACEDIR_EMBED(general);
 
 namespace facedir {
 
-std::optional<std::string_view> built_in_model(std::string_view name) {
+std::optional<std::string_view> built_in_bytes(std::string_view name) {
   if (name == "classic")
     return std::string_view(&facedir_classic_begin[0], &facedir_classic_end[0]);
   if (name == "general")

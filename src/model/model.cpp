@@ -130,13 +130,11 @@ Model parse_model(std::string_view bytes, const std::string& name) {
   }
 }
 
-Model load_model(const std::string& name) {
-  if (const auto bytes = built_in_model(name)) return parse_model(*bytes, name);
-  std::error_code ignored;
-  if (!std::filesystem::exists(name, ignored)) {
-    throw Error("there is no model file {}; the built-in models are general and classic", name);
-  }
-  return parse_model(read_file(name, kMaxModelMegabytes), name);
+std::optional<Model> built_in_model(std::string_view name) {
+  const auto bytes = built_in_bytes(name);
+  if (!bytes) return std::nullopt;
+  // Summing the bytes would take longer than reading a picture. A test checks these files.
+  return read_model(TensorReader(*bytes, kModelFormat, TensorReader::Checksum::skip));
 }
 
 }  // namespace facedir

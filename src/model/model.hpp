@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/files.hpp"
 #include "nn/training_loop.hpp"
 
 namespace facedir {
@@ -69,9 +69,7 @@ std::string serialise(const Model& model);
 // Throws an error that names `name` and the cause, if the bytes are not a whole, usable model.
 Model parse_model(std::string_view bytes, const std::string& name);
 
-// A built-in name ("classic", "general") or a file.
-Model load_model(const std::string& name);
-
-inline void save_model(const Model& model, const Path& path) { write_file(path, serialise(model)); }
+// "classic" or "general", which are compiled in; nothing for another name.
+std::optional<Model> built_in_model(std::string_view name);
 
 }  // namespace facedir

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <limits>
 
+#include "base/checksum.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/names.hpp"
 
 namespace facedir {
@@ -117,7 +117,7 @@ std::string TensorWriter::finish(const std::string& format, const json& descript
   return bytes.append(raw(&sum));
 }
 
-TensorReader::TensorReader(std::string_view bytes, const std::string& format) {
+TensorReader::TensorReader(std::string_view bytes, const std::string& format, Checksum check) {
   constexpr std::uint64_t kMaxHeader = 8U << 20U;
   std::uint64_t header_size = 0;
   if (bytes.empty()) throw Error("the file is empty");
@@ -139,8 +139,10 @@ TensorReader::TensorReader(std::string_view bytes, const std::string& format) {
   const std::size_t end = whole_number(header_.at("checksum").at("data_offsets").at(1));
   if (data_.size() < end) throw Error("the file is cut off: {} bytes missing", end - data_.size());
   if (data_.size() > end) throw Error("the file is damaged: {} bytes too long", data_.size() - end);
-  const std::uint32_t sum = checksum(bytes.substr(0, bytes.size() - sizeof sum));
-  if (!bytes.ends_with(raw(&sum))) throw Error("the file is damaged: its checksum is wrong");
+  if (check == Checksum::verify) {
+    const std::uint32_t sum = checksum(bytes.substr(0, bytes.size() - sizeof sum));
+    if (!bytes.ends_with(raw(&sum))) throw Error("the file is damaged: its checksum is wrong");
+  }
   description_ = parse_shallow(metadata.at("description").get<std::string>());
 }
 

@@ -40,8 +40,11 @@ class TensorWriter {
 // Trusts nothing in the file. Throws Error, or nlohmann's exceptions for a malformed description.
 class TensorReader {
  public:
+  enum class Checksum { verify, skip };
+
   // `bytes` must outlive the reader.
-  TensorReader(std::string_view bytes, const std::string& format);
+  TensorReader(std::string_view bytes, const std::string& format,
+               Checksum check = Checksum::verify);
 
   const nlohmann::json& description() const { return description_; }
   Matrix matrix(const std::string& name) const;

@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "image/geometry.hpp"
+#include "system/files.hpp"
+#include "system/module.hpp"
 
 // OpenCV's video, window and DNN libraries take longer to load than most commands take to run.
 // Each is therefore used by one shared object in this folder, which is loaded when first asked for
@@ -68,7 +70,7 @@ struct WindowModule {
 class BoxFinder {
  public:
   virtual ~BoxFinder() = default;
-  virtual std::vector<cv::Rect2f> find(const cv::Mat& grey, float min_face) = 0;
+  virtual std::vector<Box> find(const cv::Mat& grey, float min_face) = 0;
 };
 
 struct YunetModule {
@@ -79,6 +81,17 @@ struct OnnxModule {
   // The bytes of an ONNX file with the model's main network.
   std::string (*convert)(const Model& model);
 };
+
+template <typename Table>
+const Table& module_table(const char* name) {
+  static const auto& table = *static_cast<const Table*>(load_module(name));
+  return table;
+}
+
+inline const VideoModule& video_module() { return module_table<VideoModule>("video"); }
+inline const WindowModule& window_module() { return module_table<WindowModule>("window"); }
+inline const YunetModule& yunet_module() { return module_table<YunetModule>("yunet"); }
+inline const OnnxModule& onnx_module() { return module_table<OnnxModule>("onnx"); }
 
 }  // namespace facedir
 

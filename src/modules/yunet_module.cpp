@@ -12,7 +12,7 @@ class Yunet : public BoxFinder {
   explicit Yunet(const Path& file)
       : detector_(cv::FaceDetectorYN::create(file.string(), "", {160, 120}, kLeastScore)) {}
 
-  std::vector<cv::Rect2f> find(const cv::Mat& grey, float min_face) override {
+  std::vector<Box> find(const cv::Mat& grey, float min_face) override {
     constexpr float kLeastFace = 16;  // pixels at which it still finds most
     constexpr int kLeastSide = 64;    // it throws on less
     const float scale = kLeastFace / min_face;
@@ -26,10 +26,10 @@ class Yunet : public BoxFinder {
     detector_->setInputSize(input.size());
     cv::Mat faces;
     detector_->detect(input, faces);
-    std::vector<cv::Rect2f> boxes;
+    std::vector<Box> boxes;
     for (int row = 0; row < faces.rows; ++row) {
       const float* box = faces.ptr<float>(row);
-      boxes.emplace_back(box[0] / scale, box[1] / scale, box[2] / scale, box[3] / scale);
+      boxes.push_back({box[0] / scale, box[1] / scale, box[2] / scale, box[3] / scale});
     }
     return boxes;
   }

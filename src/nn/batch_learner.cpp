@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/parallel.hpp"
 #include "nn/lanes.hpp"
+#include "system/parallel.hpp"
 
 namespace facedir {
 namespace {

@@ -4,18 +4,19 @@
 #include <atomic>
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
+#include "media/picture.hpp"
+#include "system/parallel.hpp"
 #include "training/classifier_training.hpp"
 
 namespace facedir {
 namespace {
 
-std::optional<Face> labelled_face(const std::vector<Face>& faces, const Sample& sample) {
+std::optional<Detection> labelled_face(const std::vector<Detection>& faces, const Sample& sample) {
   constexpr float kLeastOverlap = 0.3F;
   if (faces.empty()) return std::nullopt;
   if (!sample.box || !faces.front().box) return faces.front();
-  const auto fit = [&](const Face& face) { return overlap(*face.box, *sample.box); };
-  const Face best = std::ranges::max(faces, {}, fit);
+  const auto fit = [&](const Detection& face) { return overlap(*face.box, *sample.box); };
+  const Detection best = std::ranges::max(faces, {}, fit);
   return fit(best) >= kLeastOverlap ? std::optional(best) : std::nullopt;
 }
 
@@ -50,8 +51,10 @@ std::vector<Outcome> evaluate(const Dataset& data, const Recogniser& recogniser,
     try {
       const std::string bytes = read_picture_file(sample.path);
       outcome.novelty = novelty_of(recogniser.model(), sample, fingerprint(sample.path, bytes));
-      const Picture picture = decode_picture(bytes, sample.path, recogniser.read_options());
-      outcome.face = labelled_face(recogniser.recognise(picture, scratches[thread]), sample);
+      const Picture picture = decode_picture(bytes, sample.path, {recogniser.enough_pixels()});
+      outcome.face = labelled_face(
+          recogniser.recognise(view_of(picture.pixels), scratches[thread], picture.reduction),
+          sample);
     } catch (const Error& failure) {
       outcome.error = failure.what();
     }

@@ -19,7 +19,7 @@ constexpr auto names_of(Novelty /*tag*/) {
 // A model's answer for one labelled picture.
 struct Outcome {
   Sample sample;
-  std::optional<Face> face;  // the one at the labelled box, or else the largest
+  std::optional<Detection> face;  // the one at the labelled box, or else the largest
   std::string error;
   Novelty novelty = Novelty::new_picture;
 

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "image/encoder.hpp"
 #include "image/resample.hpp"
+#include "media/picture.hpp"
 #include "report/plot.hpp"
 #include "report/training_summary.hpp"
 #include "report/weight_picture.hpp"
@@ -87,13 +88,13 @@ Plot confidence_plot(const Metrics& metrics, const Model& model) {
 std::string thumbnail_tag(const Outcome& outcome) try {
   constexpr int kSide = 140;
   const Picture picture = read_picture(outcome.sample.path, {4 * kSide});
-  cv::Rect2f region = whole(picture.pixels);
+  Box region = whole(picture.pixels);
   if (const auto box = outcome.face && outcome.face->box ? outcome.face->box : outcome.sample.box) {
-    region = crop_region({box->tl() / picture.reduction, box->size() / picture.reduction});
+    region = crop_region(box->scaled(1 / picture.reduction));
   }
-  const cv::Size size = region.size() * (kSide / size_of(region));
+  const cv::Size size = to_cv(region).size() * (kSide / region.size());
   Matrix small(std::max(size.height, 1), std::max(size.width, 1));
-  resample(picture.pixels, region, small);
+  resample(view_of(picture.pixels), region, small);
   return picture_tag(to_grey(as_mat(small)), "jpeg", outcome.verdict());
 } catch (const Error&) {
   return "";  // the caption says that it is unreadable

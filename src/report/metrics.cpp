@@ -54,7 +54,7 @@ void count_confusions(Metrics& metrics, const Model& model) {
 }  // namespace
 
 void Tally::add(const Outcome& outcome) {
-  const std::optional<Face>& face = outcome.face;
+  const std::optional<Detection>& face = outcome.face;
   ++pictures;
   if (face) ++found;
   if (face && !face->is_certain()) ++uncertain;

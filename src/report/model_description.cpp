@@ -1,6 +1,7 @@
 #include "report/model_description.hpp"
 
 #include "base/names.hpp"
+#include "base/text.hpp"
 #include "model/tensor_file.hpp"
 #include "report/training_summary.hpp"
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace facedir {
 namespace {

@@ -6,17 +6,18 @@
 #include <utility>
 
 #include "base/names.hpp"
+#include "media/opencv_bridge.hpp"
 #include "model/tensor_file.hpp"
 
 namespace facedir {
 namespace {
 
-const char* status_of(const Result& result, const Face* face) {
+const char* status_of(const Result& result, const Detection* face) {
   if (face != nullptr) return face->is_certain() ? "ok" : "uncertain";
   return result.error.empty() ? "no_face" : "error";
 }
 
-const std::string& message_of(const Result& result, const Face* face) {
+const std::string& message_of(const Result& result, const Detection* face) {
   return face != nullptr ? face->doubt : result.error;
 }
 
@@ -37,7 +38,7 @@ double rounded(double value, int decimals) {
 }
 
 std::string category_of(const Result& result) {
-  const Face* face = result.faces.empty() ? nullptr : &result.faces.front();
+  const Detection* face = result.faces.empty() ? nullptr : &result.faces.front();
   return face != nullptr && face->is_certain() ? face->direction : status_of(result, face);
 }
 
@@ -61,11 +62,11 @@ std::string RowWriter::rows(const Result& result) const {
       static_cast<std::size_t>(format_));
   if (result.faces.empty()) return (this->*write)(result, nullptr) + '\n';
   std::string text;
-  for (const Face& face : result.faces) text += (this->*write)(result, &face) + '\n';
+  for (const Detection& face : result.faces) text += (this->*write)(result, &face) + '\n';
   return text;
 }
 
-std::string RowWriter::text_row(const Result& result, const Face* face) const {
+std::string RowWriter::text_row(const Result& result, const Detection* face) const {
   std::string text = result.source;
   if (const auto& at = result.moment)
     text += fmt::format(" frame {} ({:.3f} s)", at->frame, at->time);
@@ -86,13 +87,13 @@ std::string RowWriter::text_row(const Result& result, const Face* face) const {
                         std::lround(angles->pitch), std::lround(angles->roll));
   }
   if (face->box) {
-    const cv::Rect box = *face->box;
+    const cv::Rect box = to_cv(*face->box);
     text += fmt::format("  box {},{} {}x{}", box.x, box.y, box.width, box.height);
   }
   return printable(face->is_certain() ? text : text + "  uncertain: " + face->doubt);
 }
 
-std::string RowWriter::csv_row(const Result& result, const Face* face) const {
+std::string RowWriter::csv_row(const Result& result, const Detection* face) const {
   std::string text = csv_cell(result.source, "./");  // still the same path
   const auto& at = result.moment;
   text += at ? fmt::format(",{},{:.4f},", at->frame, at->time) : ",,,";
@@ -111,7 +112,7 @@ std::string RowWriter::csv_row(const Result& result, const Face* face) const {
   return text + csv_cell(message_of(result, face));
 }
 
-std::string RowWriter::json_row(const Result& result, const Face* face) const {
+std::string RowWriter::json_row(const Result& result, const Detection* face) const {
   nlohmann::ordered_json row;
   for (const char* key : {"source", "frame", "time", "face", "status", "direction", "confidence",
                           "scores", "box", "yaw", "pitch", "roll", "message"}) {

@@ -6,24 +6,20 @@
 #include <string>
 #include <vector>
 
-#include "face/events.hpp"
-#include "face/face.hpp"
+#include "face/detection.hpp"
+#include "live/events.hpp"
+#include "media/source.hpp"
 
 namespace facedir {
 
 enum class Format { text, csv, jsonl };
 constexpr auto names_of(Format /*tag*/) { return std::array{"text", "csv", "jsonl"}; }
 
-struct Moment {
-  std::int64_t frame = 0;
-  double time = 0;  // seconds
-};
-
 // The answer for one picture or frame.
 struct Result {
   std::string source;
   std::optional<Moment> moment;
-  std::vector<Face> faces;
+  std::vector<Detection> faces;
   std::string error;
 };
 
@@ -43,9 +39,9 @@ class RowWriter {
   std::string row(const Event& event) const;
 
  private:
-  std::string text_row(const Result& result, const Face* face) const;
-  std::string csv_row(const Result& result, const Face* face) const;
-  std::string json_row(const Result& result, const Face* face) const;
+  std::string text_row(const Result& result, const Detection* face) const;
+  std::string csv_row(const Result& result, const Detection* face) const;
+  std::string json_row(const Result& result, const Detection* face) const;
 
   Format format_;
   std::string model_name_;

@@ -1,18 +1,19 @@
 #include "report/time_log.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
 namespace facedir {
 
-void TimeLog::add(const std::vector<Face>& faces, double time) {
+void TimeLog::add(const std::vector<Detection>& faces, double time) {
   if (!start_) start_ = time;
   for (double* seconds : running_) *seconds += time - last_time_;
   last_time_ = time;
   running_.clear();
-  for (const Face& face : faces) {
+  for (const Detection& face : faces) {
     std::vector<double>& row = seconds_.try_emplace(face.id, classes_.size() + 1).first->second;
     const auto column =
         face.is_certain() ? std::ranges::find(classes_, face.direction) : classes_.end();

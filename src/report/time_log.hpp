@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "face/face.hpp"
+#include "face/detection.hpp"
 
 namespace facedir {
 
@@ -13,7 +13,7 @@ class TimeLog {
  public:
   explicit TimeLog(std::vector<std::string> classes) : classes_(std::move(classes)) {}
 
-  void add(const std::vector<Face>& faces, double time);
+  void add(const std::vector<Detection>& faces, double time);
 
   // A table of seconds, a line at a time. `end` is when the last frame ends.
   std::vector<std::string> finish(const std::string& source, double end);

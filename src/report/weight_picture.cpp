@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "image/encoder.hpp"
-#include "image/resample.hpp"
+#include "media/opencv_bridge.hpp"
 
 namespace facedir {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "base/files.hpp"
 #include "nn/batch_learner.hpp"
+#include "system/files.hpp"
 
 namespace facedir {
 

@@ -4,11 +4,10 @@
 #include <optional>
 
 #include "data/split.hpp"
-#include "model/model.hpp"
+#include "learn/learn_classifier.hpp"
 #include "training/encoded_set.hpp"
-#include "training/recipe.hpp"
 
-// From labelled pictures to a model with a 960-input network.
+// From a data set on disk to a model with a 960-input network.
 
 namespace facedir {
 
@@ -25,14 +24,8 @@ struct DataChoices {
 struct TrainingObserver {
   std::function<void(const std::string&)> note;  // what was found, skipped or chosen
   CountCallback reading;
-  // Before the first epoch: the network as it starts, and what it will learn from.
-  std::function<void(const Recipe&, const Network&, const Examples&)> start;
+  decltype(LearningObserver::start) start;
   EpochCallback epoch;
-};
-
-struct TrainedClassifier {
-  Model model;
-  Recipe recipe;
 };
 
 // Loads, checks, divides and encodes. Every sample of the result has a label and a part.
@@ -48,8 +41,5 @@ std::pair<int, int> count_right(const Model& model, const EncodedSet& set, Part 
 
 // Throws unless `output` can be written without harm to the data.
 void require_safe_output(const Path& output, const DataChoices& choices);
-
-// The task that a model was trained for.
-Task task_of(const Model& model);
 
 }  // namespace facedir

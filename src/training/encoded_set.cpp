@@ -3,9 +3,10 @@
 #include <atomic>
 #include <utility>
 
-#include "base/parallel.hpp"
-#include "face/recogniser.hpp"
 #include "image/encoder.hpp"
+#include "learn/input_encoder.hpp"
+#include "media/picture.hpp"
+#include "system/parallel.hpp"
 
 namespace facedir {
 
@@ -22,26 +23,18 @@ EncodedSet encode_set(Dataset data, Input input, int threads, const CountCallbac
   EncodedSet set{input, std::move(data),
                  Matrix::Zero(static_cast<Eigen::Index>(count), kClassicInput.size()),
                  std::vector<std::uint64_t>(count), std::vector<char>(count)};
-  std::optional<Locator> locator;
-  if (input == Input::face) locator.emplace(load_model("general"), SearchOptions{});
-  const ReadOptions reading = read_options_for(locator);
-  std::vector<Locator::Scratch> scratches(threads);
+  const InputEncoder encoder(input);
+  std::vector<InputEncoder::Scratch> scratches(threads);
   std::atomic<std::size_t> done = 0;
   parallel_for(count, threads, [&](std::size_t index, int thread) {
     const Path& path = set.data.samples[index].path;
     const std::string bytes = read_picture_file(path);
-    const cv::Mat grey = decode_picture(bytes, path, reading).pixels;
+    const cv::Mat grey = decode_picture(bytes, path, {encoder.enough_pixels()}).pixels;
     set.fingerprints[index] = fingerprint(path, bytes);
-    Matrix encoded;
-    if (!locator) {
-      encoded = encode_frame(grey);
-    } else if (const auto faces =
-                   locator->search(grey, locator->min_face(grey.size()), scratches[thread]);
-               !faces.empty()) {
-      encoded = encode_crop(grey, faces.front().box);
+    if (const auto encoded = encoder.encode(view_of(grey), scratches[thread])) {
+      set.inputs.row(static_cast<Eigen::Index>(index)) = *encoded;
+      set.has_input[index] = 1;
     }
-    set.has_input[index] = static_cast<char>(encoded.size() > 0);
-    std::copy_n(encoded.data(), encoded.size(), set.inputs.row(static_cast<int>(index)).data());
     if (progress) progress(++done, count);
   });
   return set;

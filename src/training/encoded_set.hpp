@@ -10,10 +10,6 @@
 
 namespace facedir {
 
-// What a 960-input network sees: the whole picture, or the crop of its largest face.
-enum class Input { frame, face };
-constexpr auto names_of(Input /*tag*/) { return std::array{"frame", "face"}; }
-
 // A data set read into a network's inputs.
 struct EncodedSet {
   Input input = Input::frame;

@@ -15,13 +15,15 @@ constexpr float kIgnoredCell = -1;
 using CellTable = Eigen::Matrix<float, kPatchCells * kPatchCells, kFinderOutputs, Eigen::RowMajor>;
 
 // Sometimes only a frame around `subject` is kept, as when a face fills a small picture.
-void encode_patch(const Matrix& canvas, cv::Rect2f subject, Random& random, float* input) {
+void encode_patch(const Matrix& canvas, Box subject, Random& random, float* input) {
   const cv::Rect all(0, 0, kPatch, kPatch);
   cv::Rect frame = all;
   if (random.chance(0.12F)) {
-    const auto margin = [&] { return random.uniform(-0.05F, 0.45F) * size_of(subject); };
-    frame &= cv::Rect(cv::Rect2f{subject.tl() - cv::Point2f{margin(), margin()},
-                                 subject.br() + cv::Point2f{margin(), margin()}});
+    const auto margin = [&] { return random.uniform(-0.05F, 0.45F) * subject.size(); };
+    const Point before{margin(), margin()};
+    const Point after{margin(), margin()};
+    frame &=
+        cv::Rect(to_cv(Box::between(subject.top_left() - before, subject.bottom_right() + after)));
     if (frame.empty()) frame = all;
   }
   Eigen::Map<Matrix> patch(input, kPatch, kPatch);
@@ -31,17 +33,17 @@ void encode_patch(const Matrix& canvas, cv::Rect2f subject, Random& random, floa
 }
 
 void encode_decoy_patch(const Stage& stage, const Decoy& decoy, Random& random, float* input) {
-  const cv::Rect2f middle = box_around({kPatch / 2.0F, kPatch / 2.0F}, kTypicalFace, kTypicalFace);
+  const Box middle = Box::around({kPatch / 2.0F, kPatch / 2.0F}, kTypicalFace, kTypicalFace);
   encode_patch(stage.draw(decoy, kTypicalFace, kPatch, random), middle, random, input);
 }
 
-void label_cells(cv::Rect2f box, Eigen::Map<CellTable> cells) {
-  const float size = size_of(box);
+void label_cells(Box box, Eigen::Map<CellTable> cells) {
+  const float size = box.size();
   if (size > 52) return;  // parts of a much larger face are background
   const bool is_in_range = size >= 14 && size <= 36;
   for (int cell = 0; cell < cells.rows(); ++cell) {
-    const cv::Point2f offset = centre_of(box) - cv::Point2f(cell_centre(cell % kPatchCells),
-                                                            cell_centre(cell / kPatchCells));
+    const Point offset =
+        box.centre() - Point{cell_centre(cell % kPatchCells), cell_centre(cell / kPatchCells)};
     const float distance = std::max(std::abs(offset.x), std::abs(offset.y));
     if (is_in_range && distance <= 2.5F + 0.15F * size) {
       cells.row(cell) << kFaceCell, offset.x / kFinderStride, offset.y / kFinderStride,
@@ -66,9 +68,9 @@ void draw_finder_scene(const Stage& stage, const std::vector<Decoy>& hard, Rando
   const bool is_close_up = random.chance(0.1F);
   const float size = is_close_up ? random.log_uniform(56, 200) : random.log_uniform(14.1F, 35.9F);
   const float reach = is_close_up ? 0.6F * size : kPatch / 2.0F - 0.35F * size;
-  const cv::Point2f at{kPatch / 2.0F + random.within(reach), kPatch / 2.0F + random.within(reach)};
+  const Point at{kPatch / 2.0F + random.within(reach), kPatch / 2.0F + random.within(reach)};
   const Placement placement = Stage::place(portrait, at, size, random);
-  const cv::Rect2f box = Stage::placed_box(portrait, placement);
+  const Box box = Stage::placed_box(portrait, placement);
   encode_patch(stage.draw(portrait, placement, kPatch, random), box, random, input);
   label_cells(box, cells);
 }

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <cmath>
-#include <opencv2/core.hpp>
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
 #include "face/finder.hpp"
 #include "face/pose.hpp"
 #include "image/encoder.hpp"
-#include "image/resample.hpp"
+#include "media/picture.hpp"
+#include "system/parallel.hpp"
 #include "training/scene_training.hpp"
 
 namespace facedir {
@@ -34,14 +33,14 @@ void draw_face_crop(const Stage& stage, Treatment treatment, Random& random, flo
   // Most crops are as well placed as a refined box, some as the finder's, a few as after a jump.
   const float kind = random.uniform();
   const float looseness = kind < 0.5F ? 0.03F : (kind < 0.88F ? 0.07F : 0.15F);
-  const cv::Point2f shift{random.normal(looseness), random.normal(looseness)};
+  const Point shift{random.normal(looseness), random.normal(looseness)};
   const float size = kCropFace * std::exp(random.normal(0.02F + 1.3F * looseness));
   const Portrait& portrait = stage.pick_portrait(random);
-  const cv::Point2f at = cv::Point2f(kCrop / 2.0F, kCrop / 2.0F) + shift * kCropFace;
+  const Point at = Point{kCrop / 2.0F, kCrop / 2.0F} + shift * kCropFace;
   const Placement placement = Stage::place(portrait, at, size, random);
   encode_canvas(stage.draw(portrait, placement, kCrop, random, treatment), input);
 
-  const cv::Rect2f box = Stage::placed_box(portrait, placement);
+  const Box box = Stage::placed_box(portrait, placement);
   target[pose_output::x] = shift.x;
   target[pose_output::y] = shift.y;
   target[pose_output::width] = std::log(box.width / kCropFace);
@@ -51,7 +50,7 @@ void draw_face_crop(const Stage& stage, Treatment treatment, Random& random, flo
   const Rotation rotation =
       to_rotation({0, 0, placement.angle / kDegree}) *
       (placement.mirrored ? mirrored(*portrait.rotation) : *portrait.rotation);
-  std::ranges::copy(rotation.val, target + pose_output::rotation);
+  std::copy_n(rotation.data(), rotation.size(), target + pose_output::rotation);
   target[pose_output::error] = portrait.slack * kDegree;
 }
 
@@ -86,17 +85,15 @@ float refine_decoy(Decoy& decoy, const PoseEstimator& estimator, PoseEstimator::
   const auto look = [&] {
     const Placement placement = decoy.placement(kCropFace, kCrop);
     Matrix canvas = decoy.draw(placement, kCrop);
-    return estimator.look(as_mat(canvas), box_around(placement.at, kCropFace, kCropFace), false,
-                          scratch);
+    return estimator.look(view_of(to_grey(as_mat(canvas))),
+                          Box::around(placement.at, kCropFace, kCropFace), false, scratch);
   };
   const Pose first = look();
   if (first.face_score < -4) return first.face_score;
-  const cv::Point2f at = centre_of(first.box);
-  const cv::Point2f centre =
-      decoy.placement(kCropFace, kCrop).to_picture() * cv::Vec3f(at.x, at.y, 1);
+  const Point centre = decoy.placement(kCropFace, kCrop).to_picture(first.box.centre());
   if (!whole(decoy.picture->full()).contains(centre)) return first.face_score;
   decoy.centre = centre;
-  decoy.size *= size_of(first.box) / kCropFace;
+  decoy.size *= first.box.size() / kCropFace;
   return look().face_score;
 }
 
@@ -125,9 +122,9 @@ std::vector<Decoy> hardest_after_refining(const Syllabus& syllabus, const Networ
 
 // Web pictures show other people too, so only parts of the main face and the body below it are
 // known not to be faces.
-bool is_safe_decoy(cv::Rect2f box, cv::Rect2f face) {
-  const cv::Point2f offset = (centre_of(box) - centre_of(face)) / size_of(face);
-  const bool is_part = face.contains(centre_of(box)) && size_of(box) < 0.5F * size_of(face);
+bool is_safe_decoy(Box box, Box face) {
+  const Point offset = (box.centre() - face.centre()) / face.size();
+  const bool is_part = face.contains(box.centre()) && box.size() < 0.5F * face.size();
   const bool is_body = std::abs(offset.x) < 0.6F && offset.y > 0.65F && overlap(box, face) < 0.1F;
   return is_part || is_body;
 }
@@ -143,31 +140,31 @@ std::vector<Decoy> find_decoys(const Stage& stage, const Finder& finder, int thr
     Random random(0, index);
     if (index >= room_views) {
       const Portrait& portrait = stage.portraits()[index - room_views];
-      const float min_face = std::max(size_of(portrait.box) / 5, 14.0F);
+      const float min_face = std::max(portrait.box.size() / 5, 14.0F);
       for (const auto& [box, score] :
-           finder.scan(portrait.picture.full(), min_face, kLowBar, scratch)) {
+           finder.scan(view_of(portrait.picture.full()), min_face, kLowBar, scratch)) {
         if (found[index].size() < 2 && is_safe_decoy(box, portrait.box)) {
-          found[index].push_back({&portrait.picture, centre_of(box), size_of(box)});
+          found[index].push_back({&portrait.picture, box.centre(), box.size()});
         }
       }
       return;
     }
     const Mipmap& room = stage.rooms()[index / kViews];
-    const cv::Rect2f bounds = whole(room.full());
+    const Box bounds = whole(room.full());
     const std::size_t view = index % kViews;
-    const int side = static_cast<int>(size_of(bounds));
-    const Placement placement{centre_of(bounds), cv::Point2f(cv::Point(side, side)) / 2, 1,
+    const int side = static_cast<int>(bounds.size());
+    const Placement placement{bounds.centre(), Point{0.5F, 0.5F} * static_cast<float>(side), 1,
                               view < 2 ? 0 : random.within(180 * kDegree), view % 2 == 1};
     const bool inverted = view + 1 == kViews;
     Matrix canvas = room.draw(placement, side);
     if (inverted) canvas = 1 - canvas.array();
-    const float min_face = size_of(bounds) / random.uniform(17, 28);
-    for (const auto& [box, score] : finder.scan(as_mat(canvas), min_face, kLowBar, scratch)) {
-      const cv::Point2f at = centre_of(box);
-      const cv::Point2f centre = placement.to_picture() * cv::Vec3f(at.x, at.y, 1);
+    const float min_face = bounds.size() / random.uniform(17, 28);
+    const cv::Mat seen = to_grey(as_mat(canvas));
+    for (const auto& [box, score] : finder.scan(view_of(seen), min_face, kLowBar, scratch)) {
+      const Point centre = placement.to_picture(box.centre());
       if (found[index].size() < 10 && bounds.contains(centre)) {
         found[index].push_back(
-            {&room, centre, size_of(box), placement.angle, placement.mirrored, inverted});
+            {&room, centre, box.size(), placement.angle, placement.mirrored, inverted});
       }
     }
     found[index].push_back(stage.pick_decoy(12, 250, random));
@@ -195,9 +192,9 @@ double pose_error(const float* output, const float* target, float* delta) {
   const float slack = target[pose_output::error];
   if (slack == kUnknownRotation) return error;
 
-  const cv::Matx33f miss = Rotation(target) - Rotation(output);
+  const Rotation miss = Rotation(target) - Rotation(output);
   for (int axis = 0; axis < 3; ++axis) {
-    const float length = std::hypot(static_cast<float>(cv::norm(miss.col(axis))), 0.015F);
+    const float length = std::hypot(miss.col(axis).norm(), 0.015F);
     if (length <= slack) continue;
     error += length - slack;
     for (int row = 0; row < 3; ++row) delta[3 * row + axis] = miss(row, axis) / length;

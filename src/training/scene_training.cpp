@@ -5,11 +5,11 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "base/parallel.hpp"
 #include "data/folder_walk.hpp"
 #include "model/tensor_file.hpp"
 #include "nn/forward.hpp"
 #include "nn/product.hpp"
+#include "system/parallel.hpp"
 #include "training/checkpoint.hpp"
 
 namespace facedir {

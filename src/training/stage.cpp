@@ -7,11 +7,11 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "base/parallel.hpp"
 #include "image/encoder.hpp"
-#include "image/picture.hpp"
 #include "image/resample.hpp"
+#include "media/picture.hpp"
 #include "model/model.hpp"
+#include "system/parallel.hpp"
 
 namespace facedir {
 namespace {
@@ -29,18 +29,17 @@ Portrait load_portrait(const Sample& sample) {
   if (!sample.box) throw Error("{} has no box, which this recipe needs", sample.path.string());
   const std::string bytes = read_picture_file(sample.path);
   const cv::Mat grey = decode_picture(bytes, sample.path).pixels;
-  const cv::Rect2f box = *sample.box;
-  if ((box & whole(grey)).area() < 4) {
+  const Box box = *sample.box;
+  if (intersection(box, whole(grey)).area() < 4) {
     throw Error("the box of {} lies outside the picture", sample.path.string());
   }
-  const float reach = 4.4F * size_of(box);
-  const cv::Rect kept = cv::Rect(box_around(centre_of(box), reach, reach)) & cv::Rect(whole(grey));
-  const float scale = std::min(1.0F, kStoredFace / size_of(box));
+  const float reach = 4.4F * box.size();
+  const cv::Rect kept =
+      cv::Rect(to_cv(Box::around(box.centre(), reach, reach))) & cv::Rect({}, grey.size());
+  const float scale = std::min(1.0F, kStoredFace / box.size());
 
   Portrait portrait{Mipmap(shrunk(grey(kept), scale)),
-                    {(box.tl() - cv::Point2f(kept.tl())) * scale, box.size() * scale},
-                    std::nullopt,
-                    0,
+                    box.moved(Point{} - from_cv(kept.tl())).scaled(scale), std::nullopt, 0,
                     fingerprint(sample.path, bytes)};
   if (const auto& angles = sample.angles) {
     portrait.rotation = to_rotation({(*angles)[0], (*angles)[1], (*angles)[2]});
@@ -55,26 +54,26 @@ Portrait load_portrait(const Sample& sample) {
 
 // Poses in one cell of this grid count as alike.
 std::pair<long, long> pose_cell(const Portrait& portrait) {
-  const cv::Vec3f toward = facing(portrait.rotation.value_or(Rotation::eye()));
+  const Eigen::Vector3f toward = facing(portrait.rotation.value_or(Rotation::Identity()));
   return {std::lround(std::abs(toward[0]) * 4), std::lround(toward[1] * 5)};
 }
 
 // 1 where the canvas shows a frame of the picture, fading to 0 over `softness` pixels before its
 // edges.
-Matrix frame_mask(cv::Rect2f frame, const Placement& placement, int side, float softness) {
+Matrix frame_mask(Box frame, const Placement& placement, int side, float softness) {
   const cv::Matx23f map = placement.to_picture();
-  const cv::Size2f half = frame.size() / 2.0F;
-  const Matrix x = linear_field(side, map(0, 0), map(0, 1), map(0, 2) - centre_of(frame).x);
-  const Matrix y = linear_field(side, map(1, 0), map(1, 1), map(1, 2) - centre_of(frame).y);
+  const cv::Size2f half(frame.width / 2, frame.height / 2);
+  const Matrix x = linear_field(side, map(0, 0), map(0, 1), map(0, 2) - frame.centre().x);
+  const Matrix y = linear_field(side, map(1, 0), map(1, 1), map(1, 2) - frame.centre().y);
   const auto depth = (half.width - x.array().abs()).min(half.height - y.array().abs());
   return (0.5F + depth * (placement.scale / softness)).max(0.0F).min(1.0F);
 }
 
 // The point that is (x, y) face sizes from the face's centre, in the face's own upright frame.
-cv::Point2f beside(const Placement& placement, float size, float x, float y) {
+Point beside(const Placement& placement, float size, float x, float y) {
   const float cosine = std::cos(placement.angle);
   const float sine = std::sin(placement.angle);
-  return placement.at + cv::Point2f(cosine * x - sine * y, sine * x + cosine * y) * size;
+  return placement.at + Point{cosine * x - sine * y, sine * x + cosine * y} * size;
 }
 
 }  // namespace
@@ -95,7 +94,7 @@ Stage::Stage(const Dataset& faces, const std::vector<Path>& rooms, int threads)
                [&](std::size_t index) { portraits_[index] = load_portrait(faces.samples[index]); });
   parallel_for(rooms.size(), threads, [&](std::size_t index) {
     const cv::Mat grey = read_picture(rooms[index], {kStoredRoom}).pixels;
-    rooms_[index] = Mipmap(shrunk(grey, std::min(1.0, 1.0 * kStoredRoom / size_of(whole(grey)))));
+    rooms_[index] = Mipmap(shrunk(grey, std::min(1.0, 1.0 * kStoredRoom / whole(grey).size())));
   });
 
   std::map<std::pair<long, long>, float> poses;
@@ -119,7 +118,7 @@ const Portrait& Stage::pick_portrait(Random& random) const {
 
 Decoy Stage::pick_decoy(float min_size, float max_size, Random& random) const {
   const Mipmap& room = random.pick(rooms_);
-  const cv::Size2f size = whole(room.full()).size();
+  const Box size = whole(room.full());
   return {&room,
           {random.uniform(0.1F, 0.9F) * size.width, random.uniform(0.1F, 0.9F) * size.height},
           random.log_uniform(min_size, max_size),
@@ -128,25 +127,25 @@ Decoy Stage::pick_decoy(float min_size, float max_size, Random& random) const {
           random.chance(0.2F)};
 }
 
-Placement Stage::place(const Portrait& portrait, cv::Point2f at, float size, Random& random) {
-  Placement placement{centre_of(portrait.box),
+Placement Stage::place(const Portrait& portrait, Point at, float size, Random& random) {
+  Placement placement{portrait.box.centre(),
                       at,
                       1,
                       (random.chance(0.75F) ? random.normal(10) : random.within(48)) * kDegree,
                       random.chance(0.5F),
                       std::exp(random.normal(0.035F))};
-  placement.scale = size / size_of(placed_box(portrait, placement));
+  placement.scale = size / placed_box(portrait, placement).size();
   return placement;
 }
 
-cv::Rect2f Stage::placed_box(const Portrait& portrait, const Placement& placement) {
+Box Stage::placed_box(const Portrait& portrait, const Placement& placement) {
   const float width = portrait.box.width * placement.scale * placement.stretch;
   const float height = portrait.box.height * placement.scale;
   const float cosine = std::cos(placement.angle);
   const float sine = std::sin(placement.angle);
   // The bounds of the turned ellipse: a face has no corners.
-  return box_around(placement.at, std::hypot(width * cosine, height * sine),
-                    std::hypot(width * sine, height * cosine));
+  return Box::around(placement.at, std::hypot(width * cosine, height * sine),
+                     std::hypot(width * sine, height * cosine));
 }
 
 Matrix Stage::backdrop(int side, Random& random) const {
@@ -157,7 +156,7 @@ Matrix Stage::backdrop(int side, Random& random) const {
   return decoy.picture->draw(placement, side) * random.log_uniform(0.3F, 1.3F);
 }
 
-void Stage::compose(Matrix& canvas, cv::Rect2f frame, const Placement& placement, float size,
+void Stage::compose(Matrix& canvas, Box frame, const Placement& placement, float size,
                     Treatment treatment, Random& random) const {
   const int side = static_cast<int>(canvas.rows());
   if (treatment == Treatment::gentle) {
@@ -249,8 +248,8 @@ void Stage::occlude(Matrix& canvas, const Placement& placement, float size, Rand
 Matrix Stage::draw(const Portrait& portrait, const Placement& placement, int side, Random& random,
                    Treatment treatment) const {
   Matrix canvas = portrait.picture.draw(placement, side);
-  compose(canvas, whole(portrait.picture.full()), placement,
-          size_of(placed_box(portrait, placement)), treatment, random);
+  compose(canvas, whole(portrait.picture.full()), placement, placed_box(portrait, placement).size(),
+          treatment, random);
   return canvas;
 }
 
@@ -258,15 +257,14 @@ Matrix Stage::draw(const Decoy& decoy, float size, int side, Random& random,
                    Treatment treatment) const {
   const float jitter = treatment == Treatment::gentle ? 0.5F : 1;
   Placement placement = decoy.placement(size, side);
-  placement.at +=
-      cv::Point2f{random.normal(jitter * 0.04F * size), random.normal(jitter * 0.04F * size)};
+  placement.at += Point{random.normal(jitter * 0.04F * size), random.normal(jitter * 0.04F * size)};
   placement.scale *= std::exp(random.normal(jitter * 0.07F));
   placement.angle += random.normal(jitter * 5 * kDegree);
   Matrix canvas = decoy.draw(placement, side);
-  cv::Rect2f frame = whole(decoy.picture->full());
+  Box frame = whole(decoy.picture->full());
   if (random.chance(jitter * 0.35F)) {  // most portraits end near the face
     const float width = random.uniform(0.9F, 2) * decoy.size;
-    frame &= box_around(decoy.centre, width, random.uniform(1, 1.25F) * width);
+    frame = intersection(frame, Box::around(decoy.centre, width, random.uniform(1, 1.25F) * width));
   }
   compose(canvas, frame, placement, size, treatment, random);
   return canvas;

@@ -6,14 +6,14 @@
 
 #include "data/dataset.hpp"
 #include "face/angles.hpp"
-#include "image/augment.hpp"
+#include "training/augment.hpp"
 
 namespace facedir {
 
 // A labelled face, cut from its picture with a wide margin.
 struct Portrait {
   Mipmap picture;
-  cv::Rect2f box;
+  Box box;
   std::optional<Rotation> rotation;
   float slack = 0;  // degrees by which `rotation` may be off, where only a direction was given
   std::uint64_t fingerprint = 0;
@@ -22,7 +22,7 @@ struct Portrait {
 // Something on a picture that is not a face.
 struct Decoy {
   const Mipmap* picture = nullptr;
-  cv::Point2f centre;
+  Point centre;
   float size = 0;  // pixels of the picture
   float angle = 0;
   bool mirrored = false;
@@ -52,8 +52,8 @@ class Stage {
   Decoy pick_decoy(float min_size, float max_size, Random& random) const;
 
   // A random turn, mirroring and stretch for a face of `size` pixels, centred `at`.
-  static Placement place(const Portrait& portrait, cv::Point2f at, float size, Random& random);
-  static cv::Rect2f placed_box(const Portrait& portrait, const Placement& placement);
+  static Placement place(const Portrait& portrait, Point at, float size, Random& random);
+  static Box placed_box(const Portrait& portrait, const Placement& placement);
 
   Matrix draw(const Portrait& portrait, const Placement& placement, int side, Random& random,
               Treatment treatment = Treatment::harsh) const;
@@ -65,7 +65,7 @@ class Stage {
 
  private:
   Matrix backdrop(int side, Random& random) const;
-  void compose(Matrix& canvas, cv::Rect2f frame, const Placement& placement, float size,
+  void compose(Matrix& canvas, Box frame, const Placement& placement, float size,
                Treatment treatment, Random& random) const;
   void occlude(Matrix& canvas, const Placement& placement, float size, Random& random) const;
 

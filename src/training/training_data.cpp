@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 #include "training/classifier_training.hpp"
 
 namespace facedir {

@@ -1,8 +1,8 @@
 #include <facedir/facedir.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "base/parallel.hpp"
 #include "support/support.hpp"
+#include "system/parallel.hpp"
 
 namespace facedir::test {
 namespace {

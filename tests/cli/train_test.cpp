@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 #include "support/support.hpp"
 
 namespace facedir::test {

@@ -1,5 +1,6 @@
 #include <opencv2/dnn.hpp>
 
+#include "data/model_file.hpp"
 #include "face/recogniser.hpp"
 #include "image/encoder.hpp"
 #include "image/resample.hpp"
@@ -57,12 +58,12 @@ TEST_CASE("an ONNX export gives the same outputs in OpenCV's DNN module") {
     const Recogniser recogniser(load_model(name));
     Recogniser::Scratch scratch;
     const cv::Mat grey = sample("left");
-    const Face face = recogniser.recognise({grey}, scratch).at(0);
-    Matrix input = encode_frame(grey);
+    const Detection face = recognise(recogniser, {grey}, scratch).at(0);
+    Matrix input = encode_frame(view_of(grey));
     std::vector<float> expected = face.scores;
     std::vector<int> shape{1, 960};
     if (face.box) {
-      recogniser.locator()->estimator().encode(grey, *face.box, input);
+      recogniser.locator()->estimator().encode(view_of(grey), *face.box, input);
       const Matrix outputs = ForwardPass(recogniser.model().main().network)
                                  .run(input.reshaped<Eigen::RowMajor>(1, input.size()));
       expected.assign(outputs.data(), outputs.data() + outputs.size());

@@ -89,7 +89,7 @@ TEST_CASE("tables are read as spreadsheets save them") {
     CHECK(samples[0].path == "folder/a,b.png");
     CHECK(samples[0].label == "up");
     CHECK(samples[0].part == Part::test);
-    CHECK(samples[0].box == cv::Rect2f(1.5F, 2, 30, 40));
+    CHECK(samples[0].box == Box{1.5F, 2, 30, 40});
     CHECK(samples[0].angles == cv::Vec3f(-7.5F, 8, 9));
   }
 }

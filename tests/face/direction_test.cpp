@@ -1,5 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
+#include "data/model_file.hpp"
 #include "face/recogniser.hpp"
 #include "face/verdict.hpp"
 #include "image/encoder.hpp"
@@ -15,13 +16,14 @@ const Recogniser& general_model() {
   return recogniser;
 }
 
-std::vector<Face> faces_in(const cv::Mat& grey, const Recogniser& recogniser = general_model()) {
+std::vector<Detection> faces_in(const cv::Mat& grey,
+                                const Recogniser& recogniser = general_model()) {
   Recogniser::Scratch scratch;
-  return recogniser.recognise({grey}, scratch);
+  return recognise(recogniser, {grey}, scratch);
 }
 
 std::string direction_in(const cv::Mat& grey) {
-  const std::vector<Face> faces = faces_in(grey);
+  const std::vector<Detection> faces = faces_in(grey);
   return faces.size() == 1 ? faces[0].direction : std::to_string(faces.size()) + " faces";
 }
 
@@ -42,7 +44,7 @@ TEST_CASE("angles follow the documented convention") {
 
 TEST_CASE("directions change at 24 degrees sideways and 18 up or down") {
   const auto verdict = [](Angles angles) {
-    const Face face =
+    const Detection face =
         judge(general_model().model(), direction_scores(bearing_of(to_rotation(angles))));
     return face.direction + (face.is_certain() ? "" : "?");
   };
@@ -57,7 +59,7 @@ TEST_CASE("directions change at 24 degrees sideways and 18 up or down") {
 }
 
 TEST_CASE("confidence is the gap between the top two outputs") {
-  const Face face = judge(load_model("classic"), {0.1F, 0.7F, 0.9F, 0.2F});
+  const Detection face = judge(load_model("classic"), {0.1F, 0.7F, 0.9F, 0.2F});
   CHECK(face.direction == "up");
   CHECK(face.confidence == doctest::Approx(0.2));
 }
@@ -66,11 +68,11 @@ TEST_CASE("the general model reads a face however it is lit, sized or turned") {
   for (const std::string direction : {"left", "right", "up", "straight"}) {
     CAPTURE(direction);
     const cv::Mat clean = sample(direction);
-    const std::vector<Face> faces = faces_in(clean);
+    const std::vector<Detection> faces = faces_in(clean);
     REQUIRE(faces.size() == 1);
     CHECK(faces[0].direction == direction);
     CHECK(direction_in(clean / 5) == direction);
-    CHECK(direction_in(clean(cv::Rect(*faces[0].box))) == direction);
+    CHECK(direction_in(clean(cv::Rect(to_cv(*faces[0].box)))) == direction);
     cv::Mat noise(clean.size(), CV_16S);
     cv::Mat changed;
     cv::RNG(1).fill(noise, cv::RNG::NORMAL, 0, 8);
@@ -82,7 +84,7 @@ TEST_CASE("the general model reads a face however it is lit, sized or turned") {
     cv::resize(clean, changed, {32, 30}, 0, 0, cv::INTER_AREA);
     CHECK(direction_in(changed) == direction);
     cv::flip(clean, changed, 1);
-    const std::vector<Face> mirror = faces_in(changed);
+    const std::vector<Detection> mirror = faces_in(changed);
     REQUIRE(mirror.size() == 1);
     CHECK(degrees_between(mirrored(to_rotation(*faces[0].angles)), to_rotation(*mirror[0].angles)) <
           4);
@@ -98,7 +100,7 @@ TEST_CASE("several faces come largest first, down to 1/24 of the picture or as a
   paste_head(room, sample("straight"), {850, 100}, 0.8F);
   paste_head(room, sample("left"), {200, 300}, 2);
   paste_head(room, sample("right"), {550, 280}, 4);
-  const std::vector<Face> faces = faces_in(room);
+  const std::vector<Detection> faces = faces_in(room);
   REQUIRE(faces.size() == 3);
   CHECK(Words{faces[0].direction, faces[1].direction, faces[2].direction} ==
         Words{"right", "left", "straight"});
@@ -114,7 +116,8 @@ TEST_CASE("absurd weights give finite answers") {
     last.weights *= 1e30F;
     last.bias.setConstant(3e38F);
   }
-  const std::vector<Face> faces = faces_in(sample("left")({40, 40, 24, 24}), Recogniser(model));
+  const std::vector<Detection> faces =
+      faces_in(sample("left")({40, 40, 24, 24}), Recogniser(model));
   REQUIRE(!faces.empty());
   CHECK(std::isfinite(faces[0].box->area() + faces[0].angles->yaw + faces[0].confidence));
 }

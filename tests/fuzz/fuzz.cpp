@@ -1,12 +1,14 @@
 #include <cstring>
 #include <fstream>
 
+#include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "data/listed_paths.hpp"
 #include "data/table.hpp"
 #include "face/recogniser.hpp"
-#include "image/file_checks.hpp"
-#include "image/netpbm.hpp"
+#include "media/file_checks.hpp"
+#include "media/netpbm.hpp"
+#include "media/opencv_bridge.hpp"
 
 // libFuzzer's entry to the parsers that this project wrote; $FACEDIR_FUZZ picks one. Anything but
 // a result or an Error is a fault.
@@ -42,7 +44,7 @@ void fuzz_model(std::string bytes) {
   const Model model = parse_model(bytes, "fuzz");
   if (model.kind == ModelKind::face_crop) return;  // it would spend its time on the built-in finder
   Recogniser::Scratch scratch;
-  Recogniser(model).recognise({cv::Mat::eye(14, 16, CV_8U) * 200}, scratch);
+  Recogniser(model).recognise(view_of(cv::Mat::eye(14, 16, CV_8U) * 200), scratch);
 }
 
 }  // namespace

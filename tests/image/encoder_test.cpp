@@ -1,9 +1,9 @@
 #include <opencv2/imgproc.hpp>
 
-#include "image/augment.hpp"
 #include "image/encoder.hpp"
 #include "image/resample.hpp"
 #include "support/support.hpp"
+#include "training/augment.hpp"
 
 namespace facedir::test {
 namespace {
@@ -19,15 +19,31 @@ TEST_CASE("the classic encoding is the area mean in [0,1], at any size") {
     as_mat(values).convertTo(grey, CV_8U);
     grey.convertTo(expected, CV_32F, 1 / 255.0);
     cv::resize(expected, expected, {32, 30}, 0, 0, cv::INTER_AREA);
-    Matrix encoded = encode_frame(grey);
+    Matrix encoded = encode_frame(view_of(grey));
     CHECK(cv::norm(as_mat(encoded), expected, cv::NORM_INF) < 1e-3);
   }
-  CHECK(encode_frame(cv::Mat(1, 1, CV_8U, cv::Scalar(51))).isConstant(0.2F, 1e-5F));
+  CHECK(encode_frame(view_of(cv::Mat(1, 1, CV_8U, cv::Scalar(51)))).isConstant(0.2F, 1e-5F));
+}
+
+TEST_CASE("every pixel format gives the grey that OpenCV does") {
+  for (const auto& [format, code] : {std::pair{PixelFormat::rgb, cv::COLOR_RGB2GRAY},
+                                     {PixelFormat::bgr, cv::COLOR_BGR2GRAY},
+                                     {PixelFormat::rgba, cv::COLOR_RGBA2GRAY},
+                                     {PixelFormat::bgra, cv::COLOR_BGRA2GRAY}}) {
+    cv::Mat wider(50, 70, CV_8UC(channels_of(format)));
+    cv::RNG(5).fill(wider, cv::RNG::UNIFORM, 0, 256);
+    const cv::Mat colour = wider.colRange(3, 64);
+    cv::Mat grey;
+    cv::cvtColor(colour, grey, code);
+    ImageView view = view_of(colour);
+    view.format = format;
+    CHECK(encode_crop(view, {20, 9, 25, 30}) == encode_crop(view_of(grey), {20, 9, 25, 30}));
+  }
 }
 
 TEST_CASE("a region that reaches outside the picture is black there") {
   Matrix result(1, 4);
-  resample(cv::Mat(4, 4, CV_8U, cv::Scalar(255)), {-3, 0, 8, 4}, result);
+  resample(view_of(cv::Mat(4, 4, CV_8U, cv::Scalar(255))), {-3, 0, 8, 4}, result);
   CHECK(result.isApprox(Eigen::RowVector4f(0, 0.5F, 1, 0.5F)));
 }
 

@@ -1,5 +1,7 @@
 
 #include "model/model.hpp"
+#include "base/checksum.hpp"
+#include "data/model_file.hpp"
 #include "nn/forward.hpp"
 #include "support/support.hpp"
 
@@ -25,6 +27,8 @@ TEST_CASE("saving a loaded model loses nothing") {
     const Model model = load_model(name);
     const Model again = parse_model(serialise(model), name);
     CHECK(serialise(again) == serialise(model));
+    const Path file = project_folder() / "models" / (std::string(name) + ".model");
+    CHECK(serialise(load_model(file)) == serialise(model));  // with its checksum verified
     CHECK(largest_difference(model.main().network, again.main().network) == 0);
     CHECK(again.main().history.epochs.size() > 10);
   }

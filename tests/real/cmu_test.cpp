@@ -1,4 +1,4 @@
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 #include "support/support.hpp"
 
 namespace facedir::test {

@@ -3,10 +3,11 @@
 
 #include "data/dataset.hpp"
 #include "data/folder_walk.hpp"
-#include "face/events.hpp"
-#include "face/tracker.hpp"
+#include "data/model_file.hpp"
 #include "face/verdict.hpp"
 #include "image/encoder.hpp"
+#include "live/events.hpp"
+#include "live/tracker.hpp"
 #include "support/support.hpp"
 
 namespace facedir::test {
@@ -46,7 +47,7 @@ TEST_CASE("general reads CMU's 32x30 files") {
   for (const Sample& row : test_rows().samples) {
     if (row.set != "cmu") continue;
     const Path small = row.path.parent_path() / (row.path.stem().string() + "_4.pgm");
-    const std::vector<Face> faces = shipped().recognise(read_picture(small), scratch);
+    const std::vector<Detection> faces = recognise(shipped(), read_picture(small), scratch);
     right += static_cast<int>(!faces.empty() && faces[0].direction == row.label);
     ++total;
   }
@@ -58,7 +59,7 @@ TEST_CASE("empty rooms have no face, and profiles pasted into them are found") {
   const std::vector<Path> rooms = pictures_below(data_folder() / "rooms/test");
   Recogniser::Scratch scratch;
   const auto alarms = std::ranges::count_if(rooms, [&](const Path& room) {
-    return !shipped().recognise(read_picture(room), scratch).empty();
+    return !recognise(shipped(), read_picture(room), scratch).empty();
   });
   Random random(19);
   int found = 0;
@@ -74,10 +75,10 @@ TEST_CASE("empty rooms have no face, and profiles pasted into them are found") {
     const cv::Point corner{random.below(room.cols - head.cols),
                            random.below(room.rows - head.rows)};
     head.copyTo(room({corner, head.size()}));
-    const cv::Rect2f box(row.box->tl() * scale + cv::Point2f(corner), row.box->size() * scale);
+    const Box box = row.box->scaled(scale).moved(from_cv(corner));
     found += static_cast<int>(
-        std::ranges::any_of(shipped().recognise({room}, scratch),
-                            [&](const Face& face) { return overlap(*face.box, box) > 0.3F; }));
+        std::ranges::any_of(recognise(shipped(), {room}, scratch),
+                            [&](const Detection& face) { return overlap(*face.box, box) > 0.3F; }));
     ++total;
   }
   MESSAGE("rooms with a face: ", alarms, " of ", rooms.size(), "; profiles found: ", found, " of ",
@@ -93,8 +94,8 @@ TEST_CASE("a mirror swaps left and right, within a few degrees") {
     const Picture picture = read_picture(test_rows().samples[index].path);
     Picture flipped;
     cv::flip(picture.pixels, flipped.pixels, 1);
-    const std::vector<Face> one = shipped().recognise(picture, scratch);
-    const std::vector<Face> other = shipped().recognise(flipped, scratch);
+    const std::vector<Detection> one = recognise(shipped(), picture, scratch);
+    const std::vector<Detection> other = recognise(shipped(), flipped, scratch);
     if (one.size() != 1 || other.size() != 1) continue;
     gaps.push_back(
         degrees_between(mirrored(to_rotation(*one[0].angles)), to_rotation(*other[0].angles)));
@@ -112,7 +113,7 @@ TEST_CASE("classic is never sure of a picture from elsewhere") {
   std::map<std::string, std::pair<int, int>> sure;
   for (const Sample& row : test_rows().samples) {
     sure[row.set].first +=
-        static_cast<int>(classic.recognise(read_picture(row.path), scratch).at(0).is_certain());
+        static_cast<int>(recognise(classic, read_picture(row.path), scratch).at(0).is_certain());
     ++sure[row.set].second;
   }
   sure.erase("cmu");
@@ -161,12 +162,13 @@ TEST_CASE("each test person's sweep gives one event for each change of direction
     std::string shown = "straight";
     int frame = 0;
     const auto hold = [&](const cv::Mat& picture, int frames) {
-      const Face still = shipped().recognise({picture}, scratch).at(0);
+      const Detection still = recognise(shipped(), {picture}, scratch).at(0);
       if (still.confidence > 0.5F && std::exchange(shown, still.direction) != still.direction)
         changes.push_back(frame / kRate);
       for (int step = 0; step < frames; ++step, ++frame) {
-        std::ranges::copy(detector.update(tracker.update(picture, frame / kRate), frame / kRate),
-                          std::back_inserter(events));
+        std::ranges::copy(
+            detector.update(tracker.update(view_of(picture), frame / kRate), frame / kRate),
+            std::back_inserter(events));
       }
     };
     for (const cv::Point turn : {cv::Point(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
@@ -205,10 +207,11 @@ TEST_CASE(
   int changes = -1;
   std::size_t events = 0;
   for (int frame = -30; frame < 1800; ++frame) {
-    const std::vector<Face> faces = tracker.update(random.pick(noisy), frame / 30.0);
+    const std::vector<Detection> faces = tracker.update(view_of(random.pick(noisy)), frame / 30.0);
     REQUIRE(faces.size() == 1);
     if (frame == -1) {  // move the boundary to where the head is
-      const Rotation centre = tracker.measured_pose(0) * to_rotation({kSidewaysBoundary}).t();
+      const Rotation centre =
+          tracker.measured_pose(0) * to_rotation({kSidewaysBoundary}).transpose();
       tracker.options().calibration = {to_angles(centre)};
     }
     if (frame < 0) continue;

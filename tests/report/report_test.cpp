@@ -1,4 +1,5 @@
 
+#include "data/model_file.hpp"
 #include "report/html_report.hpp"
 #include "report/rows.hpp"
 #include "report/time_log.hpp"
@@ -9,8 +10,8 @@ namespace {
 
 TEST_SUITE_BEGIN("report");
 
-Face answer_of(const std::string& direction, int id = 0) {
-  return {id, direction, 0.5F, {0.75F, 0.25F}, cv::Rect2f(1, 2, 30, 40), Angles{-30, 5, 0}};
+Detection answer_of(const std::string& direction, int id = 0) {
+  return {id, direction, 0.5F, {0.75F, 0.25F}, Box{1, 2, 30, 40}, Angles{-30, 5, 0}};
 }
 
 TEST_CASE("CSV rows have every field, and names stay text") {
@@ -38,7 +39,7 @@ TEST_CASE("any file name gives valid JSON and one line of text") {
 
 TEST_CASE("the time log follows uneven frame times") {
   TimeLog log({"a", "b"});
-  Face doubtful = answer_of("a");
+  Detection doubtful = answer_of("a");
   doubtful.doubt = "close";
   log.add({answer_of("a")}, 1);
   log.add({answer_of("b"), answer_of("a", 1)}, 1.5);

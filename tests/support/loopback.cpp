@@ -7,7 +7,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 
 namespace facedir::test {
 

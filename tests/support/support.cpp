@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "base/error.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 
 namespace facedir::test {
 

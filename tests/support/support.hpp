@@ -10,9 +10,11 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
 #include "base/random.hpp"
+#include "face/recogniser.hpp"
+#include "media/picture.hpp"
 #include "nn/examples.hpp"
+#include "system/files.hpp"
 
 // Shows the text when the check fails.
 #define CHECK_HAS(text, part) \
@@ -29,6 +31,12 @@ Path data_folder();  // $FACEDIR_DATA, or datasets/
 // A committed sample, such as sample("left"), as grey pixels.
 Path sample_path(const std::string& direction, int number = 1);
 cv::Mat sample(const std::string& direction, int number = 1);
+
+// The faces that a model finds in a picture, with boxes in the pixels of its file.
+inline std::vector<Detection> recognise(const Recogniser& recogniser, const Picture& picture,
+                                        Recogniser::Scratch& scratch) {
+  return recogniser.recognise(view_of(picture.pixels), scratch, picture.reduction);
+}
 
 // Removed with its contents at the end of the test.
 class TempFolder {

@@ -1,10 +1,10 @@
 #include <sys/socket.h>
 #include <csignal>
 
+#include "desktop/opentrack.hpp"
 #include "support/loopback.hpp"
 #include "support/screen.hpp"
 #include "support/support.hpp"
-#include "video/opentrack.hpp"
 
 namespace facedir::test {
 namespace {

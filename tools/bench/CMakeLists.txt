@@ -19,7 +19,7 @@ add_dependencies(facedir_bench facedir_program)
 facedir_peer(fann_train ${FACEDIR_LIBRARY_fann})
 facedir_peer(bare_imread facedir::opencv_imgcodecs facedir::opencv_core)
 facedir_peer(bare_decode facedir::opencv_videoio facedir::opencv_core)
-facedir_peer(imread_yunet facedir_base facedir::opencv_objdetect facedir::opencv_imgcodecs
+facedir_peer(imread_yunet facedir_system facedir::opencv_objdetect facedir::opencv_imgcodecs
              facedir::opencv_imgproc facedir::opencv_core)
 
 if(FACEDIR_CONDA AND EXISTS ${FACEDIR_CONDA}/lib/libonnxruntime.so)

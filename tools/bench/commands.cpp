@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 
 namespace facedir::bench {
 namespace {

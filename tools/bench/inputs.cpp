@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <opencv2/imgproc.hpp>
 
 #include "data/dataset.hpp"
 #include "harness.hpp"
-#include "image/picture.hpp"
+#include "media/picture.hpp"
 
 namespace facedir::bench {
 namespace {

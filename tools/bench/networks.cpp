@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <facedir/facedir.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "data/model_file.hpp"
 #include "harness.hpp"
 #include "model/model.hpp"
 #include "nn/batch_learner.hpp"

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <opencv2/ml.hpp>
 
 #include "harness.hpp"
 #include "image/encoder.hpp"
-#include "image/resample.hpp"
+#include "media/opencv_bridge.hpp"
 #include "model/tensor_file.hpp"
 #include "nn/descent.hpp"
 #include "nn/forward.hpp"

@@ -5,15 +5,20 @@ target_compile_definitions(facedir_settings INTERFACE
   EIGEN_MAX_ALIGN_BYTES=64 FACEDIR_VERSION="${PROJECT_VERSION}")
 target_compile_options(facedir_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
-  -ffp-contract=fast -fno-math-errno $<$<BOOL:${FACEDIR_WERROR}>:-Werror>
+  -ffp-contract=fast -fno-math-errno -fno-trapping-math -fopenmp-simd
+  $<$<BOOL:${FACEDIR_WERROR}>:-Werror>
   # A project that fetches this one and sets no build type would get it fifty times slower.
   $<$<CONFIG:>:-O3 -DNDEBUG>)
 target_link_options(facedir_settings INTERFACE LINKER:--as-needed)
 
 if(FACEDIR_NATIVE)
   target_compile_options(facedir_settings INTERFACE -march=native)
-elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_compile_options(facedir_settings INTERFACE -mavx2 -mfma)
+endif()
+
+# GCC 12 takes the undefined vectors of its own AVX-512 header for mistakes (its bug 105593).
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12.3)
+  target_compile_options(facedir_settings INTERFACE
+    $<$<BOOL:${FACEDIR_NATIVE}>:-Wno-maybe-uninitialized -Wno-uninitialized>)
 endif()
 
 if(FACEDIR_SANITIZE)

@@ -1,11 +1,11 @@
 // Sigmoid hidden units and a linear output can follow any continuous curve. Writes curve_fit.svg.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "base/files.hpp"
 #include "nn/descent.hpp"
 #include "nn/forward.hpp"
 #include "report/plot.hpp"
+#include "system/files.hpp"
 
 using namespace facedir;
 

@@ -1,6 +1,7 @@
 // The 8-3-8 encoder must pass eight patterns through three units, and invents a code for them.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

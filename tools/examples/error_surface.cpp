@@ -1,13 +1,13 @@
 // A linear unit's error is a bowl over (w0, w1). Batch descent crosses its contours at right
 // angles; incremental descent zigzags to the same bottom. Writes error_surface.svg.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/Cholesky>
 
-#include "base/files.hpp"
 #include "nn/descent.hpp"
 #include "report/plot.hpp"
+#include "system/files.hpp"
 
 using namespace facedir;
 

@@ -1,6 +1,6 @@
 // No line separates XOR, so a perceptron never settles. With a hidden layer it is learned.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "nn/descent.hpp"
 #include "nn/forward.hpp"

@@ -1,6 +1,6 @@
 // A single perceptron learns AND, OR, NAND and NOR, because a line separates each.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "nn/descent.hpp"
 

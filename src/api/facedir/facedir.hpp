@@ -17,6 +17,8 @@
 
 namespace facedir {
 
+using Face = BasicFace<cv::Rect2f>;
+
 // A loaded model. Any number of threads may use one at once, and copies share it.
 class Detector {
  public:

@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/objdetect.hpp>
 
-#include "base/parallel.hpp"
+#include "system/parallel.hpp"
 
 int main(int count, char** words) {
   if (count != 3) return 2;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "desktop/dashboard.hpp"
+#include "face/recogniser.hpp"
+
+namespace facedir {
+
+// The window. Check `has_display` first.
+class Preview {
+ public:
+  enum class Request { none, quit, recentre, calibrate };
+
+  Preview(const Recogniser& recogniser, const std::string& model_name, bool mirrored,
+          const std::string& more_keys);
+  Preview(const Preview&) = delete;
+  Preview& operator=(const Preview&) = delete;
+  ~Preview();
+
+  void set_prompt(const std::optional<Prompts::Step>& step) { dashboard_.prompt = step; }
+  void set_status(const std::string& status) { dashboard_.status = status; }
+
+  // `subject` is one of `faces`, or null. With `ignore_letters`, only Escape counts: the program's
+  // own key presses may land in this window.
+  Request show(const cv::Mat& frame, const std::vector<Detection>& faces, const Detection* subject,
+               bool ignore_letters = false);
+
+ private:
+  const Recogniser& recogniser_;
+  Dashboard dashboard_;
+  std::optional<std::chrono::steady_clock::time_point> last_shown_;
+  double mean_interval_ = 0;  // seconds
+};
+
+}  // namespace facedir

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "face/locator.hpp"
+#include "learn/task.hpp"
+
+namespace facedir {
+
+// From a picture to what a 960-input network learns from. Threads can share one, each with a
+// Scratch of its own.
+class InputEncoder {
+ public:
+  using Scratch = Locator::Scratch;
+
+  explicit InputEncoder(Input input);
+
+  // The long side, in pixels, past which a picture's detail is of no use.
+  int enough_pixels() const;
+
+  // 960 values, row by row; nothing if the input is a face and none is found.
+  std::optional<Row> encode(const ImageView& picture, Scratch& scratch) const;
+
+ private:
+  std::optional<Locator> locator_;
+};
+
+}  // namespace facedir

@@ -1,0 +1,185 @@
+#include "learn/recipe.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/names.hpp"
+#include "model/tensor_file.hpp"
+
+namespace facedir {
+namespace {
+
+RecipeName chosen_name(const RecipeChoices& choices) {
+  const bool is_textbook = choices.rule != Rule::backprop || choices.batch_size == 1 ||
+                           choices.batch_size == kWholeEpoch || choices.momentum;
+  return choices.name.value_or(is_textbook ? RecipeName::book : RecipeName::tuned);
+}
+
+Recipe tuned_recipe(int examples) {
+  Recipe recipe;
+  recipe.name = RecipeName::tuned;
+  recipe.low_target = 0.04F;
+  recipe.high_target = 0.96F;
+  recipe.descent.loss = Loss::cross_entropy;
+  recipe.descent.batch_size = 48;
+  recipe.descent.optimiser = Optimiser::adam;
+  recipe.descent.step = {0.015F, 0.9F, 0.02F};
+  recipe.descent.averaged_steps = 400;
+  recipe.stopping.epochs = std::clamp(330'000 / examples, 40, 2000);
+  recipe.stopping.patience = recipe.stopping.epochs / 4;
+  return recipe;
+}
+
+// A batch's changes are summed, as in the lecture, so a larger batch needs a smaller rate.
+Recipe textbook_recipe(const RecipeChoices& choices, const Matrix& inputs) {
+  const int examples = static_cast<int>(inputs.rows());
+  const int asked = choices.batch_size.value_or(1);
+  const auto batch =
+      static_cast<float>(asked == kWholeEpoch ? examples : std::min(asked, examples));
+  Recipe recipe;
+  recipe.rule = choices.rule;
+  recipe.stopping.epochs = batch > 64 ? 2000 : 1000;
+  recipe.stopping.patience = batch > 64 ? 400 : 200;
+  StepSize& step = recipe.descent.step;
+  if (choices.rule == Rule::backprop) {
+    // Without the sigmoid's slope, error terms are several times larger.
+    const bool is_steep =
+        choices.loss == Loss::cross_entropy || choices.outputs == Activation::linear;
+    step.rate = std::min(0.3F, (batch > 64 ? 1.5F : 3) / batch) / (is_steep ? 10.0F : 1.0F);
+    if (batch > 64) step.momentum = 0.9F;
+    return recipe;
+  }
+  recipe.hidden.clear();
+  step.momentum = 0;
+  if (choices.rule == Rule::perceptron) {
+    recipe.outputs = Activation::threshold;
+    recipe.low_target = -1;
+    recipe.high_target = 1;
+    recipe.stopping = {1000, 0.0, std::nullopt, 0};
+    step.rate = 0.1F;
+  } else {
+    recipe.outputs = Activation::linear;
+    recipe.low_target = 0;
+    recipe.high_target = 1;
+    // Descent on a linear unit is stable below a rate of 2 / Σ |x|², summed over a batch.
+    const float length = inputs.rowwise().squaredNorm().mean() + 1;
+    step.rate = (batch > 4 ? 1.0F : 0.15F) / (batch * length);
+    if (batch > 64) recipe.stopping.epochs = 4000;
+  }
+  return recipe;
+}
+
+template <typename Field, typename Value>
+void override_with(Field& field, const std::optional<Value>& choice) {
+  if (choice) field = *choice;
+}
+
+}  // namespace
+
+void check_choices(const RecipeChoices& choices) {
+  if (choices.outputs == Activation::linear && choices.loss == Loss::cross_entropy) {
+    throw UsageError("cross-entropy needs sigmoid outputs");
+  }
+  const auto is_absurd = [](int units) { return units < 1 || units > 4096; };
+  if (choices.hidden &&
+      (choices.hidden->size() > 8 || std::ranges::any_of(*choices.hidden, is_absurd))) {
+    throw UsageError("a network can have up to 8 hidden layers, of 1 to 4096 units");
+  }
+  if (choices.epochs.value_or(1) < 1 || choices.batch_size.value_or(1) < 0) {
+    throw UsageError("epochs and batches cannot be empty");
+  }
+  if (choices.rule == Rule::backprop) return;
+  if (choices.hidden || choices.outputs || choices.loss || choices.prune ||
+      choices.name == RecipeName::tuned) {
+    throw UsageError(
+        "the {} learner has one layer of fixed units: hidden layers, outputs, loss, "
+        "pruning and the default recipe are for backprop",
+        name_of(choices.rule));
+  }
+  if (choices.rule == Rule::perceptron && choices.batch_size.value_or(1) != 1) {
+    throw UsageError("the perceptron rule learns one example at a time");
+  }
+}
+
+Recipe make_recipe(const RecipeChoices& choices, const Matrix& inputs) {
+  check_choices(choices);
+  if (choices.name == RecipeName::finder || choices.name == RecipeName::pose) {
+    throw UsageError("the {} recipe does not train a 960-input network", name_of(*choices.name));
+  }
+  Recipe recipe = chosen_name(choices) == RecipeName::tuned
+                      ? tuned_recipe(static_cast<int>(inputs.rows()))
+                      : textbook_recipe(choices, inputs);
+  Descent& descent = recipe.descent;
+  override_with(recipe.hidden, choices.hidden);
+  override_with(recipe.outputs, choices.outputs);
+  if (recipe.outputs == Activation::linear) descent.loss = Loss::squared_error;
+  override_with(descent.loss, choices.loss);
+  override_with(descent.batch_size, choices.batch_size);
+  override_with(descent.step.rate, choices.rate);
+  override_with(descent.step.momentum, choices.momentum);
+  override_with(descent.step.weight_decay, choices.weight_decay);
+  override_with(recipe.stopping.epochs, choices.epochs);
+  // Someone who names an error to reach does not want patience to give up first.
+  if (choices.training_error || choices.validation_error) recipe.stopping.patience = 0;
+  override_with(recipe.stopping.patience, choices.patience);
+  override_with(recipe.stopping.training_error, choices.training_error);
+  override_with(recipe.stopping.validation_error, choices.validation_error);
+  descent.seed = choices.seed;
+  recipe.prune = choices.prune;
+  return recipe;
+}
+
+std::string recipe_settings(const Recipe& recipe) {
+  const Descent& descent = recipe.descent;
+  nlohmann::json settings{{"recipe", name_of(recipe.name)},
+                          {"learner", name_of(recipe.rule)},
+                          {"hidden", recipe.hidden},
+                          {"outputs", name_of(recipe.outputs)},
+                          {"targets", {tidy(recipe.low_target), tidy(recipe.high_target)}},
+                          {"loss", name_of(descent.loss)},
+                          {"batch", descent.batch_size},
+                          {"optimiser", name_of(descent.optimiser)},
+                          {"rate", tidy(descent.step.rate)},
+                          {"momentum", tidy(descent.step.momentum)},
+                          {"weight_decay", tidy(descent.step.weight_decay)},
+                          {"epochs", recipe.stopping.epochs},
+                          {"patience", recipe.stopping.patience},
+                          {"prune", recipe.prune},
+                          {"seed", descent.seed}};
+  if (const auto error = recipe.stopping.training_error) settings["stop_training_error"] = *error;
+  if (const auto error = recipe.stopping.validation_error)
+    settings["stop_validation_error"] = *error;
+  return json_text(settings);
+}
+
+RecipeChoices choices_from_settings(const std::string& settings) try {
+  const nlohmann::json given = nlohmann::json::parse(settings);
+  const auto text = [&](const char* key) { return given.at(key).get<std::string>(); };
+  RecipeChoices choices;
+  choices.name = named<RecipeName>(text("recipe"));
+  choices.rule = named<Rule>(text("learner"));
+  if (choices.rule == Rule::backprop) {
+    choices.hidden = given.at("hidden").get<std::vector<int>>();
+    choices.outputs = named<Activation>(text("outputs"));
+    choices.loss = named<Loss>(text("loss"));
+  }
+  choices.batch_size = given.at("batch").get<int>();
+  choices.rate = given.at("rate").get<float>();
+  choices.momentum = given.at("momentum").get<float>();
+  choices.weight_decay = given.at("weight_decay").get<float>();
+  choices.epochs = given.at("epochs").get<int>();
+  choices.patience = given.at("patience").get<int>();
+  if (given.contains("stop_training_error")) {
+    choices.training_error = given.at("stop_training_error").get<double>();
+  }
+  if (given.contains("stop_validation_error")) {
+    choices.validation_error = given.at("stop_validation_error").get<double>();
+  }
+  choices.prune = given.at("prune");
+  choices.seed = given.at("seed");
+  return choices;
+} catch (const nlohmann::json::exception&) {
+  throw Error("the model does not say how to train a 960-input network");
+}
+
+}  // namespace facedir

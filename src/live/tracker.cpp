@@ -1,0 +1,93 @@
+#include "live/tracker.hpp"
+
+#include <algorithm>
+
+namespace facedir {
+namespace {
+
+// Log-odds of a face. It takes less to keep a face than to win it back.
+constexpr float kKeepScore = -1.5F;
+constexpr float kFirmScore = 3;
+
+std::vector<Box> boxes_of(const std::vector<Pose>& poses) {
+  std::vector<Box> boxes(poses.size());
+  std::ranges::transform(poses, boxes.begin(), &Pose::box);
+  return boxes;
+}
+
+// Of two poses of one face, the more face-like stays.
+void add_or_improve(std::vector<Pose>& poses, const Pose& pose) {
+  const auto twin = std::ranges::find_if(
+      poses, [&](const Pose& other) { return is_same_face(other.box, pose.box); });
+  if (twin == poses.end()) {
+    poses.push_back(pose);
+  } else if (pose.face_score > twin->face_score) {
+    *twin = pose;
+  }
+}
+
+}  // namespace
+
+std::optional<Pose> Tracker::follow(const ImageView& frame, Box box) {
+  const auto look = [&](Box at) {
+    return recogniser_.locator()->estimator().look(frame, at, false, scratch_.locator.pose);
+  };
+  Pose pose = look(box);
+  if (overlap(box, pose.box) < 0.7F) pose = look(pose.box);  // it moved fast
+  const bool is_in_view = frame.bounds().contains(pose.box.centre()) && pose.box.size() > 6;
+  if (pose.face_score < kKeepScore || !is_in_view) return std::nullopt;
+  return pose;
+}
+
+// A full search costs four times one that leaves out the smallest faces, so it is rarer.
+void Tracker::search_if_due(const ImageView& frame, double time, std::vector<Pose>& poses) {
+  const auto& tracks = identities_.tracks();
+  const auto recent = std::ranges::count_if(
+      tracks, [&](const auto& track) { return track.is_visible || time - track.last_seen < 0.4; });
+  const bool is_after_loss = recent > std::ssize(poses);
+  const auto is_due = [&](std::optional<double> last, double period) {
+    return !last || std::abs(time - *last) >= period - 1e-3;
+  };
+  const bool is_full = is_after_loss || is_due(last_full_search_, poses.empty() ? 0.25 : 2.0);
+  if (!is_full && !is_due(last_search_, poses.empty() ? 0.06 : 0.5)) return;
+  last_search_ = time;
+  if (is_full) last_full_search_ = time;
+  const Locator& locator = *recogniser_.locator();
+  const std::vector<Pose> found =
+      locator.search(frame, locator.min_face(frame) * (is_full ? 1.0F : 2.0F),
+                     is_full ? scratch_.locator : coarse_scratch_, boxes_of(poses));
+  poses.insert(poses.end(), found.begin(), found.end());
+}
+
+std::vector<Detection> Tracker::update(const ImageView& frame, double time) {
+  if (!recogniser_.locator()) return recogniser_.recognise(frame, scratch_);
+  identities_.advance(time);
+  std::vector<Pose> poses;
+  std::vector<Pose> weak;  // these may have slid onto hair or a chin, so a search gets its say
+  for (const Identities::Track& track : identities_.tracks()) {
+    const std::optional<Pose> pose = follow(frame, identities_.expected_box(track));
+    if (pose && pose->face_score >= kFirmScore) {
+      add_or_improve(poses, *pose);
+    } else if (pose && track.is_visible) {
+      weak.push_back(*pose);
+    }
+  }
+  search_if_due(frame, time, poses);
+  for (const Pose& pose : weak) add_or_improve(poses, pose);
+  std::ranges::stable_sort(poses, std::greater{}, [](const Pose& pose) { return pose.box.area(); });
+
+  const std::vector<int> ids = identities_.assign(boxes_of(poses));
+  std::erase_if(heads_, [&](const auto& head) { return std::ranges::count(ids, head.first) == 0; });
+  std::vector<Detection> faces;
+  for (std::size_t index = 0; index < poses.size(); ++index) {
+    Pose& pose = poses[index];
+    Head& head = heads_[ids[index]];
+    head.pose = options_.smooth ? head.smoother.smooth(pose.rotation, time) : pose.rotation;
+    pose.rotation = options_.calibration ? options_.calibration->apply(head.pose) : head.pose;
+    faces.push_back(recogniser_.describe(frame, pose, scratch_));
+    faces.back().id = ids[index];
+  }
+  return faces;
+}
+
+}  // namespace facedir
