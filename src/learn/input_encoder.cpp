@@ -1,9 +1,22 @@
 #include "learn/input_encoder.hpp"
 
+#include <algorithm>
+
 #include "face/recogniser.hpp"
 #include "image/encoder.hpp"
 
 namespace facedir {
+
+std::optional<Pose> locate_labelled(const Locator& locator, const ImageView& picture,
+                                    const std::optional<Box>& labelled, Locator::Scratch& scratch) {
+  constexpr float kLeastOverlap = 0.3F;
+  const std::vector<Pose> faces = locator.search(picture, locator.min_face(picture), scratch);
+  if (faces.empty()) return std::nullopt;
+  if (!labelled) return faces.front();
+  const auto fit = [&](const Pose& face) { return overlap(face.box, *labelled); };
+  const Pose best = std::ranges::max(faces, {}, fit);
+  return fit(best) >= kLeastOverlap ? std::optional(best) : std::nullopt;
+}
 
 InputEncoder::InputEncoder(Input input) {
   if (input == Input::face) locator_.emplace(*built_in_model("general"), SearchOptions{});
@@ -11,14 +24,16 @@ InputEncoder::InputEncoder(Input input) {
 
 int InputEncoder::enough_pixels() const { return enough_pixels_for(locator_); }
 
-std::optional<Row> InputEncoder::encode(const ImageView& picture, Scratch& scratch) const {
+std::optional<Row> InputEncoder::encode(const ImageView& picture,
+                                        const std::optional<Box>& labelled,
+                                        Scratch& scratch) const {
   const auto as_row = [](const Matrix& input) {
     return Row(Eigen::Map<const Row>(input.data(), input.size()));
   };
   if (!locator_) return as_row(encode_frame(picture));
-  const std::vector<Pose> faces = locator_->search(picture, locator_->min_face(picture), scratch);
-  if (faces.empty()) return std::nullopt;
-  return as_row(encode_crop(picture, faces.front().box));
+  const std::optional<Pose> face = locate_labelled(*locator_, picture, labelled, scratch);
+  if (!face) return std::nullopt;
+  return as_row(encode_crop(picture, face->box));
 }
 
 }  // namespace facedir

@@ -7,6 +7,11 @@
 
 namespace facedir {
 
+// The face that a label is about: the one that best overlaps `labelled`, or without that box the
+// largest. Training and evaluation both choose here, so that they mean the same person.
+std::optional<Pose> locate_labelled(const Locator& locator, const ImageView& picture,
+                                    const std::optional<Box>& labelled, Locator::Scratch& scratch);
+
 // From a picture to what a 960-input network learns from. Threads can share one, each with a
 // Scratch of its own.
 class InputEncoder {
@@ -19,7 +24,8 @@ class InputEncoder {
   int enough_pixels() const;
 
   // 960 values, row by row; nothing if the input is a face and none is found.
-  std::optional<Row> encode(const ImageView& picture, Scratch& scratch) const;
+  std::optional<Row> encode(const ImageView& picture, const std::optional<Box>& labelled,
+                            Scratch& scratch) const;
 
  private:
   std::optional<Locator> locator_;

@@ -10,7 +10,7 @@ constexpr auto names_of(Task /*tag*/) {
   return std::array{"direction", "person", "sunglasses", "expression"};
 }
 
-// What a 960-input network sees: the whole picture, or the crop of its largest face.
+// What a 960-input network sees: the whole picture, or the crop of a face.
 enum class Input { frame, face };
 constexpr auto names_of(Input /*tag*/) { return std::array{"frame", "face"}; }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/metrics.hpp"
+#include "report/metrics_output.hpp"
 
 namespace facedir {
 

@@ -1,7 +1,8 @@
+#include "report/metrics_output.hpp"
+
 #include <algorithm>
 
 #include "model/tensor_file.hpp"
-#include "report/metrics.hpp"
 #include "report/rows.hpp"
 
 namespace facedir {

@@ -5,8 +5,8 @@
 
 #include "image/encoder.hpp"
 #include "learn/input_encoder.hpp"
-#include "media/picture.hpp"
 #include "system/parallel.hpp"
+#include "training/sample_picture.hpp"
 
 namespace facedir {
 
@@ -27,11 +27,9 @@ EncodedSet encode_set(Dataset data, Input input, int threads, const CountCallbac
   std::vector<InputEncoder::Scratch> scratches(threads);
   std::atomic<std::size_t> done = 0;
   parallel_for(count, threads, [&](std::size_t index, int thread) {
-    const Path& path = set.data.samples[index].path;
-    const std::string bytes = read_picture_file(path);
-    const cv::Mat grey = decode_picture(bytes, path, {encoder.enough_pixels()}).pixels;
-    set.fingerprints[index] = fingerprint(path, bytes);
-    if (const auto encoded = encoder.encode(view_of(grey), scratches[thread])) {
+    const SamplePicture sample = read_sample(set.data.samples[index], encoder.enough_pixels());
+    set.fingerprints[index] = sample.fingerprint;
+    if (const auto encoded = encoder.encode(sample.view(), sample.box, scratches[thread])) {
       set.inputs.row(static_cast<Eigen::Index>(index)) = *encoded;
       set.has_input[index] = 1;
     }

@@ -144,6 +144,24 @@ TEST_CASE("a user's own folders are learned from the face crop, wherever the fac
   CHECK(has(contents(folder / "report/index.html"), "data:image/png;base64,"));
 }
 
+TEST_CASE("a table's box, and not a larger bystander, is what is learned and evaluated") {
+  const TempFolder folder;
+  std::string table = "path,direction,x,y,width,height\n";
+  for (int number = 1; number <= 5; ++number) {
+    for (const auto& [own, other] : {std::pair{"left", "right"}, {"right", "left"}}) {
+      cv::Mat room = empty_room({400, 200});
+      paste_head(room, sample(own, number), {80, 100}, 1);
+      paste_head(room, sample(other, number), {280, 100}, 1.8F);
+      table += fmt::format("{},{},60,74,40,52\n",
+                           folder.write(fmt::format("{}{}.png", own, number), room), own);
+    }
+  }
+  const std::string data = folder.write("faces.csv", table);
+  CHECK(facedir({"train", data, "--epochs", "100", "--output", folder / "m"}).status == 0);
+  CHECK(facedir({"eval", data, "--model", folder / "m", "--format", "json"}).json()["accuracy"] ==
+        1);
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "report/metrics.hpp"
+#include "training/metrics.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -74,9 +74,9 @@ void Tally::add(const Outcome& outcome) {
 std::pair<double, double> Tally::interval() const {
   const double spread = 1.96 * 1.96 / labelled;
   const double centre = (accuracy() + spread / 2) / (1 + spread);
-  const double reach =
+  const double half_width =
       std::sqrt(spread * (accuracy() * (1 - accuracy()) + spread / 4)) / (1 + spread);
-  return {std::max(centre - reach, 0.0), std::min(centre + reach, 1.0)};
+  return {std::max(centre - half_width, 0.0), std::min(centre + half_width, 1.0)};
 }
 
 std::vector<const Outcome*> Metrics::misread() const {

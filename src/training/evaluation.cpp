@@ -1,23 +1,26 @@
-#include "report/evaluation.hpp"
+#include "training/evaluation.hpp"
 
 #include <algorithm>
 #include <atomic>
 
 #include "base/error.hpp"
-#include "media/picture.hpp"
+#include "learn/input_encoder.hpp"
 #include "system/parallel.hpp"
 #include "training/classifier_training.hpp"
+#include "training/sample_picture.hpp"
 
 namespace facedir {
 namespace {
 
-std::optional<Detection> labelled_face(const std::vector<Detection>& faces, const Sample& sample) {
-  constexpr float kLeastOverlap = 0.3F;
-  if (faces.empty()) return std::nullopt;
-  if (!sample.box || !faces.front().box) return faces.front();
-  const auto fit = [&](const Detection& face) { return overlap(*face.box, *sample.box); };
-  const Detection best = std::ranges::max(faces, {}, fit);
-  return fit(best) >= kLeastOverlap ? std::optional(best) : std::nullopt;
+std::optional<Detection> answer_for(const SamplePicture& sample, const Recogniser& recogniser,
+                                    Recogniser::Scratch& scratch) {
+  if (!recogniser.locator()) return recogniser.recognise(sample.view(), scratch).front();
+  const std::optional<Pose> pose =
+      locate_labelled(*recogniser.locator(), sample.view(), sample.box, scratch.locator);
+  if (!pose) return std::nullopt;
+  Detection face = recogniser.describe(sample.view(), *pose, scratch);
+  face.box = pose->box.scaled(sample.picture.reduction);
+  return face;
 }
 
 Novelty novelty_of(const Model& model, const Sample& sample, std::uint64_t print) {
@@ -49,12 +52,9 @@ std::vector<Outcome> evaluate(const Dataset& data, const Recogniser& recogniser,
     const Sample& sample = outcome.sample = data.samples[index];
     outcome.novelty = novelty_of(recogniser.model(), sample, fingerprint(sample.path, ""));
     try {
-      const std::string bytes = read_picture_file(sample.path);
-      outcome.novelty = novelty_of(recogniser.model(), sample, fingerprint(sample.path, bytes));
-      const Picture picture = decode_picture(bytes, sample.path, {recogniser.enough_pixels()});
-      outcome.face = labelled_face(
-          recogniser.recognise(view_of(picture.pixels), scratches[thread], picture.reduction),
-          sample);
+      const SamplePicture picture = read_sample(sample, recogniser.enough_pixels());
+      outcome.novelty = novelty_of(recogniser.model(), sample, picture.fingerprint);
+      outcome.face = answer_for(picture, recogniser, scratches[thread]);
     } catch (const Error& failure) {
       outcome.error = failure.what();
     }

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <map>
+#include <opencv2/core/matx.hpp>
 #include <string>
 #include <vector>
 
-#include "report/evaluation.hpp"
+#include "training/evaluation.hpp"
 
 namespace facedir {
 
@@ -52,14 +53,5 @@ struct Metrics {
 
 // Fills in all but the names, and adds to the notes.
 void measure(Metrics& metrics, std::vector<Outcome> outcomes, const Model& model);
-
-// Cells of text, headings first, for both the terminal and the web page.
-using TextTable = std::vector<std::vector<std::string>>;
-TextTable headline_table(const Metrics& metrics);
-TextTable grouping_table(const Metrics& metrics, const Grouping& grouping);
-TextTable confusion_table(const Metrics& metrics);
-
-std::string metrics_text(const Metrics& metrics);
-std::string metrics_json(const Metrics& metrics);
 
 }  // namespace facedir

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "training/metrics.hpp"
+
+namespace facedir {
+
+// Cells of text, headings first, for both the terminal and the web page.
+using TextTable = std::vector<std::vector<std::string>>;
+TextTable headline_table(const Metrics& metrics);
+TextTable grouping_table(const Metrics& metrics, const Grouping& grouping);
+TextTable confusion_table(const Metrics& metrics);
+
+std::string metrics_text(const Metrics& metrics);
+std::string metrics_json(const Metrics& metrics);
+
+}  // namespace facedir
