@@ -1,14 +1,30 @@
 find_package(doctest CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
-add_executable(facedir_tests ${sources})
-target_link_libraries(facedir_tests PRIVATE facedir_desktop facedir doctest::doctest facedir::opencv_dnn)
-target_include_directories(facedir_tests PRIVATE .)
-target_compile_definitions(facedir_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+add_library(facedir_test_support OBJECT support/main.cpp support/core.cpp)
+target_link_libraries(facedir_test_support PUBLIC facedir_learn doctest::doctest)
+target_include_directories(facedir_test_support PUBLIC .)
+target_compile_definitions(facedir_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   FACEDIR_SOURCE="${PROJECT_SOURCE_DIR}" FACEDIR_BUILD="${PROJECT_BINARY_DIR}")
-target_compile_options(facedir_tests PRIVATE -Og)  # they take longer to optimise than to run
-set_target_properties(facedir_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+target_compile_options(facedir_test_support PUBLIC -Og)  # they take longer to optimise than to run
 set_source_files_properties(support/main.cpp support/screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# These link the core and nothing else.
+file(GLOB core_sources CONFIGURE_DEPENDS nn/*_test.cpp live/*_test.cpp learn/*_test.cpp)
+add_executable(facedir_core_tests ${core_sources} support/canvas.cpp)
+target_link_libraries(facedir_core_tests PRIVATE facedir_test_support)
+foreach(name nn tracking learn)
+  add_test(NAME ${name} COMMAND facedir_core_tests --test-suite=${name})
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+if(FACEDIR_CORE_ONLY)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+list(REMOVE_ITEM sources ${core_sources})
+add_executable(facedir_tests ${sources} support/loopback.cpp support/screen.cpp support/support.cpp)
+target_link_libraries(facedir_tests PRIVATE facedir_test_support facedir_desktop facedir facedir::opencv_dnn)
+set_target_properties(facedir_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 add_dependencies(facedir_tests facedir_program)
 
 # After its name come the data sets that a suite needs.
@@ -17,7 +33,7 @@ function(facedir_suite name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endfunction()
 
-foreach(name base nn image model data face training report threads classify train usage video live)
+foreach(name base image model data face report threads classify train usage video live)
   facedir_suite(${name})
 endforeach()
 facedir_suite(real-cmu cmu/trainset)

@@ -30,7 +30,7 @@ cv::Mat average(std::vector<Pictures> people, Random& random) {
   }
   // Boxes are only roughly alike, so each face is then slid to where it best matches the average.
   const cv::Rect face = to_cv(Box::around(centre, 0.7F * size, 0.8F * size));
-  const cv::Point reach(4, 4);
+  const cv::Point radius(4, 4);
   cv::Mat mean;
   for (int round = 0; round < 3; ++round) {
     cv::Mat sum = cv::Mat::zeros(120, 128, CV_32F);
@@ -44,14 +44,14 @@ cv::Mat average(std::vector<Pictures> people, Random& random) {
                        cv::INTER_CUBIC, cv::BORDER_REFLECT);
         return result;
       };
-      cv::Point best = reach;
+      cv::Point best = radius;
       if (round > 0) {
         cv::Mat match;
-        cv::matchTemplate(placed(centre)({face.tl() - reach, face.br() + reach}), mean(face), match,
-                          cv::TM_CCOEFF_NORMED);
+        cv::matchTemplate(placed(centre)({face.tl() - radius, face.br() + radius}), mean(face),
+                          match, cv::TM_CCOEFF_NORMED);
         cv::minMaxLoc(match, nullptr, nullptr, nullptr, &best);
       }
-      cv::accumulate(placed(centre - from_cv(best - reach)), sum);
+      cv::accumulate(placed(centre - from_cv(best - radius)), sum);
     }
     mean = to_grey(sum / (255.0 * kPeople));
   }

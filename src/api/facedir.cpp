@@ -2,7 +2,7 @@
 
 #include "base/names.hpp"
 #include "data/model_file.hpp"
-#include "live/tracker.hpp"
+#include "live/video_pipeline.hpp"
 #include "media/file_checks.hpp"
 #include "media/picture.hpp"
 #include "system/parallel.hpp"
@@ -45,7 +45,7 @@ const std::vector<std::string>& Detector::classes() const {
 }
 
 std::vector<Face> Detector::detect(const cv::Mat& picture) const {
-  return state_->recognise({to_grey(picture)});
+  return state_->recognise({to_eight_bits(picture)});
 }
 
 std::vector<Face> Detector::detect_file(const std::filesystem::path& picture) const {
@@ -54,17 +54,36 @@ std::vector<Face> Detector::detect_file(const std::filesystem::path& picture) co
 
 struct VideoTracker::State {
   Detector detector;  // keeps the model alive
-  Tracker tracker;
+  VideoPipeline pipeline;
+  VideoUpdate latest;
 };
 
-VideoTracker::VideoTracker(const Detector& detector)
-    : state_(new State{detector, Tracker(detector.state_->recogniser)}) {}
+VideoTracker::VideoTracker(const Detector& detector) : VideoTracker(detector, {}) {}
+VideoTracker::VideoTracker(const Detector& detector, const VideoTrackerOptions& options)
+    : state_(new State{detector, VideoPipeline(detector.state_->recogniser,
+                                               {{options.smooth}, options.events})}) {}
 VideoTracker::VideoTracker(VideoTracker&& other) noexcept = default;
 VideoTracker& VideoTracker::operator=(VideoTracker&& other) noexcept = default;
 VideoTracker::~VideoTracker() = default;
 
 std::vector<Face> VideoTracker::update(const cv::Mat& frame, double seconds) {
-  return to_faces(state_->tracker.update(view_of(to_eight_bits(frame)), seconds));
+  state_->latest = {};  // so that a refused frame does not repeat the events before it
+  state_->latest = state_->pipeline.update(view_of(to_eight_bits(frame)), seconds);
+  return to_faces(std::move(state_->latest.faces));
+}
+
+void VideoTracker::update_without_frame(double seconds) {
+  state_->latest = state_->pipeline.update_without_frame(seconds);
+}
+
+const std::vector<Event>& VideoTracker::events() const { return state_->latest.events; }
+std::optional<int> VideoTracker::user() const { return state_->latest.user_id; }
+const std::vector<Event>& VideoTracker::user_events() const { return state_->latest.user_events; }
+bool VideoTracker::recentre() { return state_->pipeline.recentre(); }
+void VideoTracker::calibrate() { state_->pipeline.start_calibration(); }
+
+std::string VideoTracker::prompt() const {
+  return state_->latest.prompt ? state_->latest.prompt->text : "";
 }
 
 TrainSummary train_model(const std::filesystem::path& data, const std::filesystem::path& output,

@@ -28,7 +28,7 @@ class Random {
   float uniform(float low = 0, float high = 1) {
     return low + (high - low) * static_cast<float>(next() >> 40U) * 0x1p-24F;
   }
-  float within(float reach) { return uniform(-reach, reach); }
+  float within(float limit) { return uniform(-limit, limit); }
   float log_uniform(float low, float high) { return low * std::pow(high / low, uniform()); }
   bool chance(float probability) { return uniform() < probability; }
   int below(std::size_t count) { return static_cast<int>(next() % count); }

@@ -7,7 +7,7 @@
 #include "cli/model_options.hpp"
 #include "cli/output_folders.hpp"
 #include "data/dataset.hpp"
-#include "live/tracker.hpp"
+#include "live/video_pipeline.hpp"
 #include "media/picture.hpp"
 #include "media/video_files.hpp"
 #include "report/annotated_video.hpp"
@@ -107,12 +107,13 @@ class Classify : public Command {
         video.emplace(annotation_path(annotate_, path, ".mp4"), source->info().rate / every_);
       }));
     }
-    Tracker tracker(*recogniser_);
+    VideoPipeline pipeline(*recogniser_);
     TimeLog log(recogniser_->model().classes);
     const std::string error = failure_of([&] {
       for (Frame frame; !stop_requested() && source->read(frame) == Source::State::frame;) {
         const Moment at = frame.moment;
-        const Result result{source->name(), at, tracker.update(view_of(frame.pixels), at.time)};
+        const Result result{source->name(), at,
+                            pipeline.update(view_of(frame.pixels), at.time).faces};
         log.add(result.faces, at.time);
         if (video) video->add(frame.pixels, result.faces, at.time);
         deliver([this, at, frames = source->info().frames, rows = writer_->rows(result)] {

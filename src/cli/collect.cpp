@@ -8,7 +8,7 @@
 #include "data/model_file.hpp"
 #include "data/split.hpp"
 #include "desktop/preview.hpp"
-#include "live/tracker.hpp"
+#include "live/video_pipeline.hpp"
 #include "media/picture.hpp"
 
 namespace facedir {
@@ -70,7 +70,7 @@ class Collect : public Command {
   bool record(Source& source, const Recogniser& recogniser, std::optional<Preview>& preview) {
     constexpr double kSpacing = 1.0 / 16;  // seconds; closer frames would be near copies
     Prompts prompts(classes_, pause_, seconds_);
-    Tracker tracker(recogniser);
+    VideoPipeline pipeline(recogniser);
     double last_saved = -1;
     for (Frame frame; !stop_requested();) {
       const Source::State state = source.read(frame);
@@ -80,7 +80,7 @@ class Collect : public Command {
       const std::optional<Prompts::Step> step = prompts.at(time);
       if (!step) return true;
       if (step->is_new) say(step->text);
-      const std::vector<Detection> faces = tracker.update(view_of(frame.pixels), time);
+      const std::vector<Detection> faces = pipeline.update(view_of(frame.pixels), time).faces;
       if (step->is_holding && !faces.empty() && time - last_saved >= kSpacing) {
         last_saved = time;
         const Path home = folder_ / classes_[step->pose];

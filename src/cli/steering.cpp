@@ -39,7 +39,7 @@ void Steering::prepare(const Model& model, const EventOptions& events) {
     sender_.emplace(udp_address_, signs_);
   }
   if (bindings_.empty()) return;
-  keys_.emplace(model, events, bindings_, mode_);
+  keys_.emplace(bindings_, mode_);
   std::signal(SIGTSTP, SIG_IGN);  // a suspended program could not release a key
 }
 
@@ -47,9 +47,9 @@ std::string Steering::status() const {
   return keys_ && !keys_->active().empty() ? "key: " + keys_->active() : "";
 }
 
-void Steering::update(const Detection* driver, cv::Size frame, double time) {
-  if (keys_) keys_->update(driver, time);
-  if (sender_ && driver != nullptr) sender_->send(*driver, frame);
+void Steering::update(const VideoUpdate& update, cv::Size frame) {
+  if (keys_) keys_->update(update.user_events);
+  if (sender_ && update.user() != nullptr && !update.prompt) sender_->send(*update.user(), frame);
 }
 
 }  // namespace facedir

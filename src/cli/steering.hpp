@@ -6,7 +6,7 @@
 #include "cli/options.hpp"
 #include "desktop/key_control.hpp"
 #include "desktop/opentrack.hpp"
-#include "live/events.hpp"
+#include "live/video_pipeline.hpp"
 
 namespace facedir {
 
@@ -20,8 +20,7 @@ class Steering {
   bool presses_keys() const { return keys_.has_value(); }
   std::string status() const;
 
-  // `driver` is null when they are lost.
-  void update(const Detection* driver, cv::Size frame, double time);
+  void update(const VideoUpdate& update, cv::Size frame);
 
  private:
   KeyBindings bindings_;

@@ -1,4 +1,4 @@
-#include "cli/calibrator.hpp"
+#include "cli/calibration_options.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
@@ -28,7 +28,7 @@ class Webcam : public Command {
     options.value("rest", "CLASS", events_.rest,
                   "the class that fires nothing (default: rest or straight)");
     steering_.declare(options);
-    calibrator_.declare(options);
+    calibration_.declare(options);
   }
 
   ExitStatus run(const std::vector<std::string>& arguments) override {
@@ -42,11 +42,12 @@ class Webcam : public Command {
         if (state == Source::State::frame && !process(frame)) break;
         if (state == Source::State::stalled && !wait_out_stall(frame)) break;
       }
-      if (calibrator_.is_running()) throw Error("stopped before the calibration was complete");
+      if (pipeline_->is_calibrating()) throw Error("stopped before the calibration was complete");
     });
-    steering_.update(nullptr, {}, source_->elapsed());
+    const VideoUpdate last = pipeline_->update_without_frame(source_->elapsed());
+    steering_.update(last, {});
     if (video_) video_->finish();
-    act({}, nullptr, {}, source_->elapsed());
+    print_events(last);
     if (!error.empty() && prints_rows()) print(writer_->rows({source_->name(), {}, {}, error}));
     print("");
     for (const std::string& line : log_->finish(source_->name(), source_->elapsed())) say(line);
@@ -66,11 +67,11 @@ class Webcam : public Command {
     const Model& model = recogniser_->model();
     events_.rest = rest_class(model, events_);
     writer_.emplace(format_.value_or(Format::text), model_.model, model.classes);
-    tracker_.emplace(*recogniser_, TrackerOptions{.smooth = !is_unsmoothed_});
-    detector_.emplace(model, events_);
     log_.emplace(model.classes);
     steering_.prepare(model, events_);
-    calibrator_.prepare(name, model, *tracker_);
+    pipeline_.emplace(*recogniser_,
+                      VideoOptions{{!is_unsmoothed_, calibration_.load(name, model)}, events_});
+    if (calibration_.wants_prompts()) start_calibration();
     if (camera_.wants_window()) {
       preview_.emplace(*recogniser_, model_.model, kind_of_source(name) == Capture::Kind::camera,
                        model.kind == ModelKind::pose ? "[r] recentre    [c] calibrate" : "");
@@ -79,21 +80,22 @@ class Webcam : public Command {
     if (!record_.empty()) video_.emplace(record_, source_->info().rate / every_);
   }
 
+  void start_calibration() {
+    calibration_.require_savable();
+    pipeline_->start_calibration();
+  }
+
   bool prints_rows() const { return !prints_events_ && (format_ || !preview_); }
 
   // Returns whether to go on.
   bool process(const Frame& frame) {
     const double time = frame.moment.time;
-    const Result result{source_->name(), frame.moment,
-                        tracker_->update(view_of(frame.pixels), time)};
-    const Detection* driver = driver_.pick(result.faces, time);
-    const std::optional<Prompts::Step> step = calibrator_.advance(*tracker_, driver, time);
-    if (step && step->is_new) say(step->text);
-    if (step) {
-      act({}, nullptr, {}, time);  // the prompted turns must press nothing
-    } else {
-      act(result.faces, driver, frame.pixels.size(), time);
-    }
+    const VideoUpdate update = pipeline_->update(view_of(frame.pixels), time);
+    steering_.update(update, frame.pixels.size());
+    print_events(update);
+    if (update.prompt && update.prompt->is_new) say(update.prompt->text);
+    if (update.has_calibrated) calibration_.save(*pipeline_->calibration());
+    const Result result{source_->name(), frame.moment, update.faces};
     log_->add(result.faces, time);
     if (prints_rows()) print_rows(result);
     if (video_) video_->add(frame.pixels, result.faces, time);
@@ -101,8 +103,8 @@ class Webcam : public Command {
       if (!source_->info().is_live) bar_.show(frame.moment.frame, source_->info().frames, "frames");
       return true;
     }
-    preview_->set_prompt(step);
-    return show(frame, result.faces, driver);
+    preview_->set_prompt(update.prompt);
+    return show(frame, update);
   }
 
   // Rows queued in a pipe would reach a slow reader ever later, so a live source skips them.
@@ -115,34 +117,34 @@ class Webcam : public Command {
     }
   }
 
-  void act(const std::vector<Detection>& faces, const Detection* driver, cv::Size frame,
-           double time) {
-    steering_.update(driver, frame, time);
+  void print_events(const VideoUpdate& update) {
     if (!prints_events_) return;
-    for (const Event& event : detector_->update(faces, time)) print(writer_->row(event));
+    for (const Event& event : update.events) print(writer_->row(event));
     require_reader();
   }
 
   bool wait_out_stall(const Frame& last) {
-    act({}, nullptr, {}, source_->elapsed());
+    const VideoUpdate update = pipeline_->update_without_frame(source_->elapsed());
+    steering_.update(update, {});
+    print_events(update);
     log_->add({}, source_->elapsed());
     if (!preview_) return true;
     preview_->set_prompt(Prompts::Step{.text = "waiting for frames"});
-    return show(last, {}, nullptr);
+    return show(last, update);
   }
 
-  bool show(const Frame& frame, const std::vector<Detection>& faces, const Detection* driver) {
+  bool show(const Frame& frame, const VideoUpdate& update) {
     const std::string status = steering_.status();
     const double now = source_->elapsed();
     if (!status.empty()) quiet_until_ = now + 0.3;  // for our own key presses to arrive
     preview_->set_status(status);
-    const Detection* subject = driver != nullptr || faces.empty() ? driver : faces.data();
+    const std::vector<Detection>& faces = update.faces;
+    const Detection* subject = update.user_id || faces.empty() ? update.user() : faces.data();
     const Preview::Request request =
         preview_->show(frame.pixels, faces, subject, now < quiet_until_);
-    if (subject != nullptr && subject->angles) {
-      if (request == Preview::Request::calibrate) calibrator_.start();
-      if (request == Preview::Request::recentre) Calibrator::recentre(*tracker_, *subject);
-      if (request != Preview::Request::none) driver_ = {};  // whoever is at the keyboard takes over
+    if (request == Preview::Request::recentre) pipeline_->recentre();
+    if (request == Preview::Request::calibrate && subject != nullptr && subject->angles) {
+      start_calibration();
     }
     return request != Preview::Request::quit;
   }
@@ -155,13 +157,11 @@ class Webcam : public Command {
   Path record_;
   bool prints_events_ = false;
   EventOptions events_;
+  CalibrationOptions calibration_;
 
   std::unique_ptr<Recogniser> recogniser_;
   std::unique_ptr<Source> source_;
-  std::optional<Tracker> tracker_;
-  Driver driver_;
-  Calibrator calibrator_;
-  std::optional<EventDetector> detector_;
+  std::optional<VideoPipeline> pipeline_;
   std::optional<RowWriter> writer_;
   std::optional<TimeLog> log_;
   std::optional<AnnotatedVideo> video_;

@@ -4,13 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace facedir {
 
-KeyControl::KeyControl(const Model& model, const EventOptions& options, const KeyBindings& bindings,
-                       KeyMode mode)
-    : switch_(model, options, false), mode_(mode) {
+KeyControl::KeyControl(const KeyBindings& bindings, KeyMode mode) : mode_(mode) {
   for (const auto& [direction, names] : bindings) {
     Chord& chord = chords_[direction];
     chord.name = fmt::format("{}", fmt::join(names, "+"));
@@ -18,12 +15,7 @@ KeyControl::KeyControl(const Model& model, const EventOptions& options, const Ke
   }
 }
 
-void KeyControl::update(const Detection* driver, double time) {
-  std::vector<Event> events;
-  if (driver != nullptr && std::exchange(driver_id_, driver->id) != driver->id) {
-    switch_.update(nullptr, time, events);
-  }
-  switch_.update(driver, time, events);
+void KeyControl::update(const std::vector<Event>& events) {
   for (const Event& event : events) {
     const auto found = chords_.find(event.direction);
     if (found == chords_.end()) continue;

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "desktop/keyboard.hpp"
-#include "live/events.hpp"
+#include "live/event.hpp"
 
 namespace facedir {
 
@@ -18,11 +19,9 @@ using KeyBindings = std::map<std::string, std::vector<std::string>>;
 // Presses keys as one person's head enters and leaves directions.
 class KeyControl {
  public:
-  KeyControl(const Model& model, const EventOptions& options, const KeyBindings& bindings,
-             KeyMode mode);
+  KeyControl(const KeyBindings& bindings, KeyMode mode);
 
-  // `driver` is null when they are lost, which releases everything.
-  void update(const Detection* driver, double time);
+  void update(const std::vector<Event>& events);
 
   // The keys of the direction that the head is in, for showing; or nothing.
   const std::string& active() const { return active_; }
@@ -33,12 +32,10 @@ class KeyControl {
     std::vector<Keyboard::Key> keys;
   };
 
-  Switch switch_;
   KeyMode mode_;
   Keyboard keyboard_;
   std::map<std::string, Chord> chords_;
   std::string active_;
-  int driver_id_ = -1;
 };
 
 }  // namespace facedir

@@ -47,6 +47,7 @@ struct Box {
 
   Box moved(Point by) const { return {x + by.x, y + by.y, width, height}; }
   Box scaled(float by) const { return {x * by, y * by, width * by, height * by}; }  // about (0, 0)
+  Box scaled(Point by) const { return {x * by.x, y * by.y, width * by.x, height * by.y}; }
   bool operator==(const Box&) const = default;
 };
 

@@ -89,7 +89,7 @@ Augmentation make_jitter(Input input, std::vector<int> mirrored) {
   };
 }
 
-Augmentation with_blending(const Examples& others, Augmentation jitter) {
+Augmentation with_mixup(const Examples& others, Augmentation jitter) {
   return [&others, jitter = std::move(jitter)](Random& random, float* input, float* target) {
     if (random.chance(0.5F)) {
       const int other = random.below(others.size());

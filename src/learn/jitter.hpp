@@ -17,6 +17,6 @@ Augmentation make_jitter(Input input, std::vector<int> mirrored);
 
 // Before `jitter`, half the examples are blended with a little of another, and so are their targets
 // ("mixup"). Nothing else helps as much with strangers. `others` must outlive the result.
-Augmentation with_blending(const Examples& others, Augmentation jitter);
+Augmentation with_mixup(const Examples& others, Augmentation jitter);
 
 }  // namespace facedir

@@ -108,7 +108,7 @@ TrainedClassifier learn_classifier(TrainingSet set, const RecipeChoices& choices
       recipe.is_tuned() ? mirror_classes(model.classes, set.task) : std::vector<int>();
   Descent descent = recipe.descent;
   if (recipe.is_tuned())
-    descent.augmentation = with_blending(training, make_jitter(set.input, mirrored));
+    descent.augmentation = with_mixup(training, make_jitter(set.input, mirrored));
 
   const auto learn = [&](const Network& from, const StoppingRules& rules, const auto& callback) {
     return recipe.is_tuned() ? fit_centred(from, training, validation, descent, rules, callback)

@@ -1,7 +1,6 @@
 #include "live/events.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/error.hpp"
 
@@ -9,11 +8,6 @@ namespace facedir {
 namespace {
 
 constexpr double kTick = 1e-6;  // so that rounding in a frame's time never costs a frame
-
-const Detection* with_id(const std::vector<Detection>& faces, int id) {
-  const auto found = std::ranges::find(faces, id, &Detection::id);
-  return found == faces.end() ? nullptr : &*found;
-}
 
 }  // namespace
 
@@ -26,14 +20,17 @@ std::string rest_class(const Model& model, const EventOptions& options) {
   return options.rest;
 }
 
-Switch::Switch(const Model& model, const EventOptions& options, bool armed)
+Debouncer::Debouncer(const Model& model, const EventOptions& options, bool armed)
     : model_(model), options_(options), armed_(armed) {
+  if (!(options.dwell >= 0 && options.hysteresis >= 0 && options.hysteresis < 1)) {
+    throw UsageError("dwell cannot be negative, and hysteresis must be from 0 to below 1");
+  }
   options_.rest = rest_class(model, options);
 }
 
 // Leaving is quick whatever the dwell: a key should come up as the head comes back. Hovering on a
 // boundary changes nothing, but a face that cannot be made out for long lets go too.
-bool Switch::is_displaced(const Detection& face, double time) {
+bool Debouncer::is_displaced(const Detection& face, double time) {
   const auto held = std::ranges::find(model_.classes, entered_->direction) - model_.classes.begin();
   const bool is_beaten = std::ranges::max(face.scores) - face.scores[held] > options_.hysteresis;
   if (!is_beaten && !face.is_obscure) {
@@ -44,7 +41,7 @@ bool Switch::is_displaced(const Detection& face, double time) {
   return time - *doubted_since_ + kTick >= (is_beaten ? std::min(options_.dwell, 0.05) : 0.5);
 }
 
-void Switch::update(const Detection* face, double time, std::vector<Event>& events) {
+void Debouncer::update(const Detection* face, double time, std::vector<Event>& events) {
   if (entered_ && (face == nullptr || is_displaced(*face, time))) {
     events.push_back({time, entered_->face, Event::Kind::leave, entered_->direction});
     entered_.reset();
@@ -72,45 +69,21 @@ void Switch::update(const Detection* face, double time, std::vector<Event>& even
 std::vector<Event> EventDetector::update(const std::vector<Detection>& faces, double time) {
   std::vector<Event> events;
   const auto is_lost = [&](const auto& entry) { return with_id(faces, entry.first) == nullptr; };
-  for (auto& entry : switches_) {
+  for (auto& entry : debouncers_) {
     if (is_lost(entry)) entry.second.update(nullptr, time, events);
   }
-  std::erase_if(switches_, is_lost);
+  std::erase_if(debouncers_, is_lost);
   // A new id is surely a newcomer, and not somebody back after a loss, only if the crowd has grown.
   const bool has_grown = faces.size() > most_faces_;
   const int known_ids = last_id_;
   for (const Detection& face : faces) {
     const bool armed = has_grown && face.id > known_ids;
-    switches_.try_emplace(face.id, model_, options_, armed)
+    debouncers_.try_emplace(face.id, model_, options_, armed)
         .first->second.update(&face, time, events);
     last_id_ = std::max(last_id_, face.id);
   }
   most_faces_ = std::max(most_faces_, faces.size());
   return events;
-}
-
-const Detection* Driver::pick(const std::vector<Detection>& faces, double time) {
-  constexpr double kSeatKept = 30;  // seconds
-  const auto is_in_the_seat = [&](const Detection& face) {
-    if (!last_ || !last_->box || !face.box || time - last_seen_ > kSeatKept) return true;
-    const float size = last_->box->size();
-    return std::ranges::count(bystanders_, face.id) == 0 &&
-           (face.box->centre() - last_->box->centre()).length() < size &&
-           std::abs(std::log(face.box->size() / size)) < 0.35F;
-  };
-  const Detection* driver = last_ ? with_id(faces, last_->id) : nullptr;
-  if (driver == nullptr) {
-    const auto found = std::ranges::find_if(faces, is_in_the_seat);  // largest first
-    if (found == faces.end()) return nullptr;
-    driver = &*found;
-  }
-  last_ = *driver;
-  last_seen_ = time;
-  bystanders_.clear();
-  for (const Detection& face : faces) {
-    if (&face != driver) bystanders_.push_back(face.id);
-  }
-  return driver;
 }
 
 }  // namespace facedir

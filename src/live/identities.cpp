@@ -67,6 +67,14 @@ std::vector<int> Identities::assign(const std::vector<Box>& boxes) {
   return ids;
 }
 
+void Identities::rescale(Point factors) {
+  for (Track& track : tracks_) {
+    track.box = track.box.scaled(factors);
+    track.path = {track.path.x * factors.x, track.path.y * factors.y};
+    track.velocity = {track.velocity.x * factors.x, track.velocity.y * factors.y};
+  }
+}
+
 // While faces cross, each box is pulled toward the other face, so the path trusts it much less.
 void Identities::observe(Track& track, Box box) const {
   const float settling = track.is_crossing ? 0.35F : 0.05F;  // seconds

@@ -28,6 +28,12 @@ class Identities {
   // The id for each of this frame's boxes.
   std::vector<int> assign(const std::vector<Box>& boxes);
 
+  // After the frame's sides have been multiplied by these.
+  void rescale(Point factors);
+
+  // No id is used again.
+  void forget() { tracks_.clear(); }
+
   const std::vector<Track>& tracks() const { return tracks_; }
 
  private:

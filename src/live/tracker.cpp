@@ -59,6 +59,16 @@ void Tracker::search_if_due(const ImageView& frame, double time, std::vector<Pos
   poses.insert(poses.end(), found.begin(), found.end());
 }
 
+void Tracker::rescale(Point factors) {
+  identities_.rescale(factors);
+  last_full_search_.reset();
+}
+
+void Tracker::forget() {
+  identities_.forget();
+  last_full_search_.reset();
+}
+
 std::vector<Detection> Tracker::update(const ImageView& frame, double time) {
   if (!recogniser_.locator()) return recogniser_.recognise(frame, scratch_);
   identities_.advance(time);

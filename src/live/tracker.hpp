@@ -24,10 +24,17 @@ class Tracker {
   explicit Tracker(const Recogniser& recogniser, const TrackerOptions& options = {})
       : recogniser_(recogniser), options_(options) {}
 
-  // `time` is in seconds. Largest face first.
+  // `time` is in seconds, and must rise. Largest face first.
   std::vector<Detection> update(const ImageView& frame, double time);
 
+  // After the frame's sides have been multiplied by these.
+  void rescale(Point factors);
+
+  // After a cut: whoever is seen next is somebody new.
+  void forget();
+
   TrackerOptions& options() { return options_; }
+  const TrackerOptions& options() const { return options_; }
 
   // A tracked face's pose before calibration.
   Rotation measured_pose(int id) const { return heads_.at(id).pose; }

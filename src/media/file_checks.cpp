@@ -105,9 +105,16 @@ cv::Size check_picture_file(std::string_view bytes) {
 }
 
 cv::Mat to_eight_bits(const cv::Mat& pixels) {
+  if (pixels.empty() || pixels.dims != 2 || pixels.channels() == 2 || pixels.channels() > 4) {
+    throw Error("a picture must have pixels, in 1, 3 or 4 channels");
+  }
   if (pixels.depth() == CV_8U) return pixels;
   double white = 1;
-  if (pixels.depth() != CV_32F && pixels.depth() != CV_64F) {
+  if (pixels.depth() == CV_16F || pixels.depth() == CV_32F || pixels.depth() == CV_64F) {
+    const double mean =
+        cv::norm(pixels, cv::NORM_L1) / static_cast<double>(pixels.total()) / pixels.channels();
+    if (mean > 1.001) throw Error("floats must run from 0 to 1, and their mean is {:.3g}", mean);
+  } else {
     const double brightest = cv::norm(pixels, cv::NORM_INF);
     for (white = 255; white < brightest;) white = white * 4 + 3;
   }

@@ -90,9 +90,6 @@ Picture read_picture(const Path& path, const ReadOptions& options) {
 }
 
 cv::Mat to_grey(const cv::Mat& pixels) {
-  if (pixels.empty() || pixels.dims != 2 || pixels.channels() == 2 || pixels.channels() > 4) {
-    throw Error("a picture must have pixels, in 1, 3 or 4 channels");
-  }
   cv::Mat result = to_eight_bits(pixels);
   if (result.channels() > 1) cv::cvtColor(result, result, cv::COLOR_BGR2GRAY);
   return result;

@@ -38,6 +38,55 @@ TEST_CASE("a tracker outlives its detector, and takes colour as it takes grey") 
   }
 }
 
+TEST_CASE("any depth gives the same face, and any other matrix a clear error") {
+  const Detector detector;
+  VideoTracker tracker(detector);
+  const cv::Mat grey = sample("left");
+  for (const auto& [depth, white] :
+       {std::pair{CV_16F, 1}, {CV_64F, 1}, {CV_16U, 65535}, {CV_32S, 255}}) {
+    cv::Mat deep;
+    grey.convertTo(deep, depth, white / 255.0);
+    for (const std::vector<Face>& faces : {detector.detect(deep), tracker.update(deep, 0)}) {
+      REQUIRE(faces.size() == 1);
+      CHECK(faces[0].direction == "left");
+    }
+  }
+  for (const cv::Mat& odd :
+       {cv::Mat(), cv::Mat(0, 5, CV_32F), cv::Mat(cv::Mat::zeros(9, 9, CV_8UC2)),
+        cv::Mat(cv::Mat::zeros(9, 9, CV_8UC(7))),
+        cv::Mat(std::vector{4, 4, 4}, CV_8U, cv::Scalar(0)),
+        cv::Mat(9, 9, CV_32F, cv::Scalar(200))}) {
+    CHECK_THROWS_AS(detector.detect(odd), std::runtime_error);
+    CHECK_THROWS_AS(tracker.update(odd, 1), std::runtime_error);
+  }
+  CHECK(detector.detect(cv::Mat(90, 90, CV_32F, cv::Scalar(NAN))).empty());
+  CHECK_THROWS_AS(tracker.update(grey, NAN), std::runtime_error);
+  CHECK_THROWS_AS(VideoTracker(detector, {.events = {.dwell = NAN}}), std::runtime_error);
+  CHECK(tracker.update(grey, 1).at(0).id == 0);
+}
+
+TEST_CASE("the library's tracker gives events, the user and recentring") {
+  VideoTracker tracker(Detector(), {.events = {.dwell = 0.1}});
+  CHECK(!tracker.recentre());
+  std::string log;
+  int frame = 0;
+  const std::vector<cv::Mat> frames = act_out({{"straight", 5}, {"left", 5}});
+  for (const cv::Mat& picture : frames) {
+    tracker.update(picture, frame++ / 10.0);
+    for (const Event& event : tracker.user_events())
+      log += fmt::format("{} {};", event.time, event.direction);
+  }
+  CHECK(log == "0.6 left;");
+  CHECK(tracker.user() == 0);
+  CHECK(tracker.recentre());
+  CHECK(tracker.update(frames.back(), 1).at(0).direction == "straight");
+  tracker.update_without_frame(1.1);
+  CHECK(tracker.events().at(0).kind == Event::Kind::leave);
+  tracker.calibrate();
+  tracker.update(frames.back(), 1.2);
+  CHECK_HAS(tracker.prompt(), "1/5");
+}
+
 TEST_CASE("the library trains a model that it can then load") {
   const TempFolder folder;
   const TrainSummary summary = train_model(

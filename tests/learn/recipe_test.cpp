@@ -1,12 +1,12 @@
 
 #include "learn/recipe.hpp"
 #include "learn/jitter.hpp"
-#include "support/support.hpp"
+#include "support/core.hpp"
 
 namespace facedir::test {
 namespace {
 
-TEST_SUITE_BEGIN("training");
+TEST_SUITE_BEGIN("learn");
 
 TEST_CASE("the book recipe is the lecture's") {
   const Recipe book = make_recipe({.name = RecipeName::book}, Matrix::Zero(277, 960));

@@ -1,22 +1,23 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "data/model_file.hpp"
 #include "face/verdict.hpp"
 #include "image/encoder.hpp"
 #include "live/events.hpp"
 #include "live/tracker.hpp"
-#include "support/support.hpp"
+#include "live/user_selector.hpp"
+#include "support/canvas.hpp"
+#include "support/core.hpp"
 
 namespace facedir::test {
 namespace {
 
-TEST_SUITE_BEGIN("face");
+TEST_SUITE_BEGIN("tracking");
 
 constexpr double kFrame = 1 / 30.0;
 
 const Model& pose_model() {
-  static const Model model = load_model("general");
+  static const Model model = *built_in_model("general");
   return model;
 }
 
@@ -75,16 +76,16 @@ TEST_CASE("enter and leave always alternate") {
   CHECK(count > 100);
 }
 
-TEST_CASE("the driver is never a passer-by") {
-  Driver driver;
+TEST_CASE("the user is never a passer-by") {
+  UserSelector selector;
   const std::vector<Detection> both{face_at({}, 1, {400, 50, 160, 200}), face_at({}, 0)};
   const std::vector<Detection> back{both[0], face_at({}, 2, {110, 105, 80, 100})};
   const std::vector<Detection> alone{both[1]};
-  CHECK(driver.pick(alone, 0)->id == 0);
-  CHECK(driver.pick(both, 1)->id == 0);
-  CHECK(driver.pick({both[0]}, 2) == nullptr);
-  CHECK(driver.pick({face_at({}, 1)}, 3) == nullptr);  // not even in the driver's seat
-  CHECK(driver.pick(back, 9)->id == 2);
+  CHECK(selector.pick(alone, 0)->id == 0);
+  CHECK(selector.pick(both, 1)->id == 0);
+  CHECK(selector.pick({both[0]}, 2) == nullptr);
+  CHECK(selector.pick({face_at({}, 1)}, 3) == nullptr);  // not even in the user's seat
+  CHECK(selector.pick(back, 9)->id == 2);
 }
 
 TEST_CASE("smoothing holds a still head still, and keeps up with a turn") {
@@ -127,14 +128,14 @@ TEST_CASE("ids stay with people who cross, whatever their speeds") {
 TEST_CASE("the tracker keeps ids through a crossing and a short loss, but not a long one") {
   const Recogniser recogniser(pose_model());
   Tracker tracker(recogniser);
-  const std::array heads{sample("left"), sample("right")};
+  const std::array heads{"left", "right"};
   int frame = 0;
   const auto show = [&](const std::vector<float>& places) {
-    cv::Mat room = empty_room({320, 140});
+    Canvas room(320, 140);
     for (std::size_t index = 0; index < places.size(); ++index)
-      paste_head(room, heads.at(index), {places[index], 70}, 1);
+      room.add_head(heads.at(index), {places[index], 70});
     std::map<std::string, int> ids;
-    for (const Detection& face : tracker.update(view_of(room), frame++ * kFrame))
+    for (const Detection& face : tracker.update(room.view(), frame++ * kFrame))
       ids[face.direction] = face.id;
     return ids;
   };

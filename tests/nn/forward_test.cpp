@@ -1,7 +1,7 @@
 
 #include "nn/forward.hpp"
 #include "nn/product.hpp"
-#include "support/support.hpp"
+#include "support/core.hpp"
 
 namespace facedir::test {
 namespace {

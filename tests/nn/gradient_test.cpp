@@ -1,7 +1,7 @@
 
 #include "nn/batch_gradient.hpp"
 #include "nn/forward.hpp"
-#include "support/support.hpp"
+#include "support/core.hpp"
 
 namespace facedir::test {
 namespace {

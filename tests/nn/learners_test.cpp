@@ -3,7 +3,7 @@
 #include "nn/descent.hpp"
 #include "nn/incremental_learner.hpp"
 #include "nn/prune.hpp"
-#include "support/support.hpp"
+#include "support/core.hpp"
 #include "support/textbook.hpp"
 
 namespace facedir::test {

@@ -16,6 +16,9 @@
 
 namespace facedir::test {
 
+// OpenCV's thread pool is not built for the thread sanitizer.
+[[maybe_unused]] const bool kIsSerial = (cv::setNumThreads(0), true);
+
 Path project_folder() { return FACEDIR_SOURCE; }
 Path samples_folder() { return project_folder() / "datasets/samples"; }
 
@@ -59,24 +62,11 @@ std::string contents(const Path& path) {
   return text.str();
 }
 
-bool has(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
 Words lines_of(const std::string& text) {
   Words lines;
   std::istringstream stream(text);
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
   return lines;
-}
-
-std::string error_of(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const std::exception& failure) {
-    return failure.what();
-  }
-  return "no error";
 }
 
 std::vector<nlohmann::json> Finished::rows() const {
@@ -146,27 +136,6 @@ void wait_until(const std::function<bool()>& condition) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   FAIL("waited a minute in vain");
-}
-
-Matrix random_matrix(int rows, int columns, Random& random, float low, float high) {
-  Matrix matrix(rows, columns);
-  std::generate_n(matrix.data(), matrix.size(), [&] { return random.uniform(low, high); });
-  return matrix;
-}
-
-Examples random_examples(int count, int inputs, int outputs, Random& random) {
-  return {random_matrix(count, inputs, random), random_matrix(count, outputs, random, 0.1F, 0.9F)};
-}
-
-float largest_difference(const Network& first, const Network& second) {
-  float largest = 0;
-  for (std::size_t index = 0; index < first.layers.size(); ++index) {
-    const Layer& one = first.layers[index];
-    const Layer& other = second.layers.at(index);
-    largest = std::max({largest, (one.weights - other.weights).cwiseAbs().maxCoeff(),
-                        (one.bias - other.bias).cwiseAbs().maxCoeff()});
-  }
-  return first.is_finite() && second.is_finite() ? largest : INFINITY;
 }
 
 void paste_head(cv::Mat& picture, const cv::Mat& portrait, cv::Point2f at, float scale) {

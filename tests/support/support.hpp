@@ -1,7 +1,5 @@
 #pragma once
 
-#include <doctest/doctest.h>
-#include <fmt/format.h>
 #include <sys/types.h>
 
 #include <functional>
@@ -10,19 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "base/random.hpp"
 #include "face/recogniser.hpp"
 #include "media/picture.hpp"
-#include "nn/examples.hpp"
+#include "support/core.hpp"
 #include "system/files.hpp"
 
-// Shows the text when the check fails.
-#define CHECK_HAS(text, part) \
-  CHECK(doctest::String(std::string(text).c_str()) == doctest::Contains(std::string(part).c_str()))
-
 namespace facedir::test {
-
-using Words = std::vector<std::string>;
 
 Path project_folder();
 Path samples_folder();
@@ -58,11 +49,7 @@ class TempFolder {
 };
 
 std::string contents(const Path& path);
-bool has(const std::string& text, const std::string& part);
 Words lines_of(const std::string& text);
-
-// The message of what `work` throws, or "no error".
-std::string error_of(const std::function<void()>& work);
 
 struct Finished {
   int status = 0;  // negative: killed by that signal
@@ -100,10 +87,6 @@ Finished shell(const std::string& script, const Words& arguments = {});
 
 // Polls until `condition` holds; fails the test if it never does.
 void wait_until(const std::function<bool()>& condition);
-
-Matrix random_matrix(int rows, int columns, Random& random, float low = 0, float high = 1);
-Examples random_examples(int count, int inputs, int outputs, Random& random);
-float largest_difference(const Network& first, const Network& second);
 
 // A sample's head, `scale` times its own size, with its centre at `at` in a grey picture.
 void paste_head(cv::Mat& picture, const cv::Mat& portrait, cv::Point2f at, float scale);

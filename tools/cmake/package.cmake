@@ -8,6 +8,7 @@ install(TARGETS facedir EXPORT facedir)
 install(EXPORT facedir NAMESPACE facedir:: FILE facedir-targets.cmake DESTINATION ${config_folder})
 install(FILES src/api/facedir/facedir.hpp DESTINATION ${headers})
 install(FILES src/face/face.hpp DESTINATION ${headers}/face)
+install(FILES src/live/event.hpp DESTINATION ${headers}/live)
 write_basic_package_version_file(facedir-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES tools/cmake/facedir-config.cmake tools/cmake/opencv.cmake
               ${PROJECT_BINARY_DIR}/facedir-config-version.cmake DESTINATION ${config_folder})

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "face/face.hpp"
+#include "live/event.hpp"
 
 // Which way is this face pointing? Bad input throws a std::runtime_error that names the cause.
 
@@ -41,17 +42,45 @@ class Detector {
   std::shared_ptr<State> state_;
 };
 
+struct VideoTrackerOptions {
+  bool smooth = true;  // filter the angles over time
+  EventOptions events;
+};
+
 // Follows faces through one video, with steady ids and smoothed angles, at a fraction of the cost
-// of detecting them in every frame. One thread at a time.
+// of detecting them in every frame. It is what `facedir webcam` runs. One thread at a time.
 class VideoTracker {
  public:
   explicit VideoTracker(const Detector& detector);
+  VideoTracker(const Detector& detector, const VideoTrackerOptions& options);
   VideoTracker(VideoTracker&& other) noexcept;
   VideoTracker& operator=(VideoTracker&& other) noexcept;
   ~VideoTracker();
 
-  // `seconds` is the frame's time.
+  // `frame` is as for Detector::detect, and may change its size. `seconds` is its time; if that has
+  // not risen, the frame counts as 1/30 s later. Throws if it is not a finite number.
   std::vector<Face> update(const cv::Mat& frame, double seconds);
+
+  // For when frames stall or end: every direction is left, as `events` then tells.
+  void update_without_frame(double seconds);
+
+  // Who entered or left a direction in the latest update.
+  const std::vector<Event>& events() const;
+
+  // The id of the one person who steers: the largest face at the start, and later only a face in
+  // their place. None while they are out of view.
+  std::optional<int> user() const;
+
+  // The events of that person alone, which start once they have come to rest. Act on these.
+  const std::vector<Event>& user_events() const;
+
+  // Takes the user's present pose as straight ahead. Returns false if there is no face with angles.
+  bool recentre();
+
+  // Learns the user's centre and range over the next 15 s of frames. Show them `prompt` until it is
+  // empty. The last of those updates throws if they did not follow it.
+  void calibrate();
+  std::string prompt() const;
 
  private:
   struct [[gnu::visibility("hidden")]] State;

@@ -1,4 +1,4 @@
-#include "cli/calibrator.hpp"
+#include "cli/calibration_options.hpp"
 
 #include <cstdlib>
 
@@ -8,9 +8,6 @@
 
 namespace facedir {
 namespace {
-
-constexpr std::array kPromptOrder{Direction::straight, Direction::left, Direction::right,
-                                  Direction::up, Direction::down};
 
 // One file for each source, since a centre belongs to a camera's place.
 Path usual_file(const std::string& source) {
@@ -26,7 +23,7 @@ Path usual_file(const std::string& source) {
 
 }  // namespace
 
-void Calibrator::declare(Options& options) {
+void CalibrationOptions::declare(Options& options) {
   options.flag("calibrate", is_asked_, "first learn your centre and range, by timed prompts");
   options.value("calibration", "FILE", file_,
                 "where that is kept (default: in ~/.config/facedir, for each source)");
@@ -43,59 +40,33 @@ void Calibrator::declare(Options& options) {
                  });
 }
 
-void Calibrator::prepare(const std::string& source, const Model& model, Tracker& tracker) {
+std::optional<Calibration> CalibrationOptions::load(const std::string& source, const Model& model) {
   const bool is_named = !file_.empty();
   if (model.kind != ModelKind::pose) {
-    if (is_asked_ || is_named || centre_)
-      throw UsageError("calibration needs angles, as general gives");
-    return;
+    if (!is_asked_ && !is_named && !centre_) return std::nullopt;
+    throw UsageError("calibration needs angles, as general gives");
   }
   if (!is_named) file_ = usual_file(source);
   require_apart(file_, source);
-  std::optional<Calibration>& calibration = tracker.options().calibration;
+  std::optional<Calibration> calibration;
   std::error_code ignored;
-  if (is_asked_) {
-    start();
-  } else if (!ignores_saved_ && (is_named || exists(file_, ignored))) {
+  if (!is_asked_ && !ignores_saved_ && (is_named || exists(file_, ignored))) {
     calibration = parse_calibration(read_file(file_, 1), file_.string());
     say(fmt::format("using the calibration in {}", file_.string()));
   }
   if (centre_) calibration = {*centre_, calibration.value_or(Calibration{}).range};
+  return calibration;
 }
 
-void Calibrator::start() {
+void CalibrationOptions::require_savable() const {
   make_folder(absolute(file_).parent_path());
   require_writable(file_);
-  held_ = {};
-  prompts_.emplace(
-      std::vector<std::string>{"look at the middle of the screen", "turn left, as far as is easy",
-                               "turn right, as far as is easy", "look up, as far as is easy",
-                               "look down, as far as is easy"},
-      2, 1);
 }
 
-std::optional<Prompts::Step> Calibrator::advance(Tracker& tracker, const Detection* face,
-                                                 double time) {
-  if (!prompts_) return std::nullopt;
-  std::optional<Prompts::Step> step = prompts_->at(time);
-  if (!step) {
-    prompts_.reset();
-    const Calibration learned = learn_calibration(held_);
-    tracker.options().calibration = learned;
-    write_file(file_, serialise(learned));
-    say(fmt::format("calibrated: centre at yaw {:.0f}, pitch {:.0f}; saved in {}",
-                    learned.centre.yaw, learned.centre.pitch, file_.string()));
-  } else if (step->is_holding && face != nullptr) {
-    held_.at(static_cast<std::size_t>(kPromptOrder.at(step->pose)))
-        .push_back(tracker.measured_pose(face->id));
-  }
-  return step;
-}
-
-void Calibrator::recentre(Tracker& tracker, const Detection& face) {
-  std::optional<Calibration>& calibration = tracker.options().calibration;
-  calibration = {to_angles(tracker.measured_pose(face.id)),
-                 calibration.value_or(Calibration{}).range};
+void CalibrationOptions::save(const Calibration& calibration) const {
+  write_file(file_, serialise(calibration));
+  say(fmt::format("calibrated: centre at yaw {:.0f}, pitch {:.0f}; saved in {}",
+                  calibration.centre.yaw, calibration.centre.pitch, file_.string()));
 }
 
 }  // namespace facedir
