@@ -1,7 +1,8 @@
 #include "report/html_report.hpp"
 
 #include <algorithm>
-#include <boost/beast/core/detail/base64.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -31,12 +32,16 @@ figure { margin: 0; width: 140px; font-size: 12px }
 small { color: #666 }
 )";
 
+std::string base64(const std::string& bytes) {
+  namespace iterators = boost::archive::iterators;
+  using Letters = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  const std::string letters(Letters(bytes.data()), Letters(bytes.data() + bytes.size()));
+  return letters + std::string((4 - letters.size() % 4) % 4, '=');
+}
+
 std::string picture_tag(const cv::Mat& pixels, const std::string& type, const std::string& alt) {
-  namespace base64 = boost::beast::detail::base64;
-  const std::string bytes = encode_picture(pixels, "." + type);
-  std::string text(base64::encoded_size(bytes.size()), ' ');
-  base64::encode(text.data(), bytes.data(), bytes.size());
-  return fmt::format(R"(<img alt="{}" src="data:image/{};base64,{}">)", escaped(alt), type, text);
+  return fmt::format(R"(<img alt="{}" src="data:image/{};base64,{}">)", escaped(alt), type,
+                     base64(encode_picture(pixels, "." + type)));
 }
 
 using CellStyle = std::function<std::string(std::size_t row, std::size_t column)>;

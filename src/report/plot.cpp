@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/property_tree/detail/xml_parser_utils.hpp>
+#include <boost/archive/iterators/xml_escape.hpp>
 #include <cmath>
 #include <ranges>
 
@@ -102,7 +102,12 @@ void add_curve(Plot& plot, const History& history, const std::string& name, Valu
 }  // namespace
 
 std::string escaped(const std::string& text) {
-  return boost::property_tree::xml_parser::encode_char_entities(printable(text));
+  using Escaping = boost::archive::iterators::xml_escape<const char*>;
+  const std::string plain = printable(text);
+  std::string result;
+  std::copy(Escaping(plain.data()), Escaping(plain.data() + plain.size()),
+            std::back_inserter(result));
+  return result;
 }
 
 std::string to_svg(const Plot& plot) {
