@@ -6,13 +6,23 @@ function(facedir_folder name)
 endfunction()
 
 # The core: pixels and model bytes in, answers out. No files, threads, codecs or OpenCV.
-facedir_folder(base fmt::fmt Boost::headers)
-facedir_folder(nn facedir_base facedir_system Eigen3::Eigen)
+facedir_folder(base facedir::fmt facedir::boost)
+facedir_folder(nn facedir_base facedir_system facedir::eigen)
 facedir_folder(image facedir_nn)
-facedir_folder(model facedir_image nlohmann_json::nlohmann_json)
+facedir_folder(model facedir_image facedir::json)
 facedir_folder(face facedir_model)
 facedir_folder(live facedir_face)
 facedir_folder(learn facedir_live)
+
+set(models ${PROJECT_SOURCE_DIR}/models)
+set_source_files_properties(model/built_in.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS FACEDIR_MODEL_FOLDER="${models}"
+  OBJECT_DEPENDS "${models}/classic.model;${models}/general.model")
+
+if(FACEDIR_CORE_ONLY)
+  return()
+endif()
 
 facedir_folder(system facedir_base Threads::Threads ${CMAKE_DL_LIBS})
 facedir_folder(media facedir_system facedir_image facedir::opencv_imgcodecs facedir::opencv_imgproc
@@ -21,12 +31,6 @@ facedir_folder(data facedir_media facedir_learn ${FACEDIR_LIBRARY_csv})
 facedir_folder(training facedir_data)
 facedir_folder(report facedir_training)
 facedir_folder(desktop facedir_report X11::X11 X11::Xtst)
-
-set(models ${PROJECT_SOURCE_DIR}/models)
-set_source_files_properties(model/built_in.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_DEFINITIONS FACEDIR_MODEL_FOLDER="${models}"
-  OBJECT_DEPENDS "${models}/classic.model;${models}/general.model")
 
 set_source_files_properties(desktop/keyboard.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

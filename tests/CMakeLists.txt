@@ -1,7 +1,5 @@
-find_package(doctest CONFIG REQUIRED)
-
 add_library(facedir_test_support OBJECT support/main.cpp support/core.cpp)
-target_link_libraries(facedir_test_support PUBLIC facedir_learn doctest::doctest)
+target_link_libraries(facedir_test_support PUBLIC facedir_learn facedir::doctest)
 target_include_directories(facedir_test_support PUBLIC .)
 target_compile_definitions(facedir_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   FACEDIR_SOURCE="${PROJECT_SOURCE_DIR}" FACEDIR_BUILD="${PROJECT_BINARY_DIR}")

@@ -6,8 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake make libopencv-{core,imgproc,imgcodecs,videoio,highgui,objdetect,dnn}-dev
   libavformat-dev libeigen3-dev libboost-program-options-dev libfmt-dev nlohmann-json3-dev
   zlib1g-dev libcsv-dev libheif-dev libonnx-dev libprotobuf-dev libxtst-dev doctest-dev)
-# shellcheck disable=SC2034
-test_packages=(ffmpeg imagemagick libmagickcore-6.q16-6-extra xvfb curl zip unzip)
+test_packages=(ffmpeg imagemagick xvfb curl zip unzip)
+# Since Debian 13, the encoder that the tests make HEIC files with is a package of its own.
+if grep -qsE '^(1[3-9]|[a-z]+/sid)' /etc/debian_version; then test_packages+=(libheif-plugin-x265); fi
 
 install_packages() {
   local missing=() package
@@ -26,13 +27,14 @@ install_packages() {
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# build FOLDER TARGET [CMAKE OPTIONS...]
+# build FOLDER "TARGET..." [CMAKE OPTIONS...]
 build() {
-  local folder=$root/$1 target=$2
+  local folder=$root/$1 targets
+  read -ra targets <<<"$2"
   shift 2
   install_packages "${build_packages[@]}"
   if [[ ! -e $folder/cmake_install.cmake || $# -gt 0 ]]; then
     cmake -S "$root" -B "$folder" --log-level=WARNING -DCMAKE_TARGET_MESSAGES=OFF "$@" </dev/null >&2
   fi
-  cmake --build "$folder" --target "$target" --parallel "$(nproc)" </dev/null >&2
+  cmake --build "$folder" --target "${targets[@]}" --parallel "$(nproc)" </dev/null >&2
 }
