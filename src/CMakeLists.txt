@@ -7,7 +7,7 @@ endfunction()
 
 # The core: pixels and model bytes in, answers out. No files, threads, codecs or OpenCV.
 facedir_folder(base facedir::fmt facedir::boost)
-facedir_folder(nn facedir_base facedir_system facedir::eigen)
+facedir_folder(nn facedir_base facedir::eigen)
 facedir_folder(image facedir_nn)
 facedir_folder(model facedir_image facedir::json)
 facedir_folder(face facedir_model)

@@ -44,13 +44,8 @@ class Eval : public Command {
       write_file(report_ / "history.csv", history_csv(model.main().history));
       say(fmt::format("wrote {}", (report_ / "index.html").string()));
     }
-    ExitStatus status = ExitStatus::done;
-    for (const Outcome& outcome : metrics.outcomes) {
-      if (outcome.error.empty()) continue;
-      say("facedir: " + outcome.error);
-      status = ExitStatus::failed;
-    }
-    return status;
+    for (const std::string& error : metrics.errors) say("facedir: " + error);
+    return metrics.errors.empty() ? ExitStatus::done : ExitStatus::failed;
   }
 
  private:
@@ -89,8 +84,8 @@ class Eval : public Command {
     }
   }
 
-  std::vector<Outcome> answer(const Dataset& data, const Recogniser& recogniser,
-                              std::vector<std::string>& notes) const {
+  Evaluation answer(const Dataset& data, const Recogniser& recogniser,
+                    std::vector<std::string>& notes) const {
     ProgressBar bar;
     const auto progress = [&](std::size_t done, std::size_t total) {
       bar.show(done, total, folds_ ? "folds" : "pictures");
@@ -98,7 +93,7 @@ class Eval : public Command {
     if (!folds_) return evaluate(data, recogniser, threads_, progress);
     notes.push_back(fmt::format(
         "cross-validation by person: {} new networks, trained as this model was", *folds_));
-    return cross_validate(data, recogniser.model(), *folds_, threads_, progress);
+    return {cross_validate(data, recogniser.model(), *folds_, threads_, progress)};
   }
 
   ModelOptions model_;

@@ -20,7 +20,7 @@ OutsideFinder load_yunet(const Path& file) {
   };
   try {
     // The wrong edition fails only on use.
-    finder(view_of(cv::Mat::zeros(120, 160, CV_8U)), kSmallestFace);
+    finder(view_of(cv::Mat::zeros(120, 160, CV_8U)), 16);
   } catch (const cv::Exception&) {
     throw Error(
         "{} is not a YuNet file for OpenCV {}: 4.6 and 4.7 need the 2022mar edition, and "

@@ -7,7 +7,8 @@
 #include "report/training_summary.hpp"
 #include "system/parallel.hpp"
 #include "training/classifier_training.hpp"
-#include "training/scene_training.hpp"
+#include "training/finder_recipe.hpp"
+#include "training/pose_recipe.hpp"
 
 namespace facedir {
 namespace {
@@ -35,11 +36,14 @@ class Train : public Command {
     if (!is_scenes && (scenes_.resume || !scenes_.backgrounds.empty() || !base_.empty())) {
       throw UsageError("--backgrounds, --from and --resume are for --recipe finder and pose");
     }
-    require_safe_outputs();
+    if (!is_scenes && arguments.size() > 1) {
+      throw UsageError("train has no use for '{}'", arguments[1]);
+    }
+    require_safe_outputs(arguments);
 
     const auto start = std::chrono::steady_clock::now();
     std::string summary;
-    const Model model = is_scenes ? train_scenes(summary) : train_dense(summary);
+    const Model model = is_scenes ? train_scenes(arguments, summary) : train_dense(summary);
     save_model(model, output_);
     const History& history = model.main().history;
     if (!history_.empty()) write_file(history_, history_csv(history));
@@ -109,10 +113,11 @@ class Train : public Command {
                   "stop once the validation error per example is this low");
   }
 
-  void require_safe_outputs() const {
+  void require_safe_outputs(const std::vector<std::string>& inputs) const {
     for (const Path& output : {output_, history_}) {
       if (output.empty()) continue;
       require_apart(output, base_);
+      for (const std::string& input : inputs) require_apart(output, input);
       require_safe_output(output, data_);
     }
     if (!history_.empty() &&
@@ -152,9 +157,8 @@ class Train : public Command {
     return std::move(trained.model);
   }
 
-  Model train_scenes(std::string& summary) {
+  Model train_scenes(const std::vector<std::string>& tables, std::string& summary) {
     const bool is_pose = recipe_.name == RecipeName::pose;
-    if (scenes_.backgrounds.empty()) throw UsageError("this recipe needs --backgrounds DIR");
     if (recipe_.rule != Rule::backprop || recipe_.hidden || recipe_.outputs || recipe_.loss ||
         recipe_.batch_size || recipe_.momentum || recipe_.weight_decay || recipe_.patience ||
         recipe_.training_error || recipe_.validation_error || recipe_.prune || trace_ ||
@@ -172,7 +176,10 @@ class Train : public Command {
                   scenes_.checkpoint.string());
     }
     scenes_.on_start = catch_interrupts;
-    const Dataset data = load_dataset(data_.data);
+    Dataset data{data_.data};
+    for (const Path table : tables) {
+      std::ranges::move(load_dataset(table).samples, std::back_inserter(data.samples));
+    }
     ProgressBar bar;
     const EpochCallback reporter = epoch_reporter(bar, scenes_.epochs, true);
     Model model =
@@ -197,10 +204,11 @@ CommandInfo train_command() {
   return {"train",
           "DATA --output FILE",
           1,
-          1,
+          SIZE_MAX,
           "Train a network on labelled pictures.\n"
           "DATA is a CMU tree, a .list file, one folder per class, or a label table. The network\n"
-          "is 960-30-n with sigmoid units. Ctrl-C saves the best weights so far.",
+          "is 960-30-n with sigmoid units. Ctrl-C saves the best weights so far.\n"
+          "The finder and pose recipes take several tables.",
           "facedir train datasets/cmu --output mine.model\n"
           "facedir train all_train.list --validation all_test1.list --recipe book --output b.model",
           make_command<Train>};

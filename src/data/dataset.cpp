@@ -143,6 +143,17 @@ Dataset Dataset::only(Part part) const {
   return result;
 }
 
+std::vector<std::vector<std::size_t>> Dataset::by_picture() const {
+  std::map<std::string_view, std::size_t> places;
+  std::vector<std::vector<std::size_t>> pictures;
+  for (std::size_t index = 0; index < samples.size(); ++index) {
+    const auto [place, is_new] = places.try_emplace(samples[index].path.native(), pictures.size());
+    if (is_new) pictures.emplace_back();
+    pictures[place->second].push_back(index);
+  }
+  return pictures;
+}
+
 Dataset load_dataset(const Path& source, Task task) {
   Dataset dataset{source, {}, {}};
   const std::string extension = lower_extension(source);

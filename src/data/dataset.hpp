@@ -17,7 +17,7 @@ namespace facedir {
 enum class Part { train, validation, test };
 constexpr auto names_of(Part /*tag*/) { return std::array{"train", "validation", "test"}; }
 
-// One picture and what is known about it. Unknown texts are empty.
+// One picture, or one of its faces, and what is known about it. Unknown texts are empty.
 struct Sample {
   Path path;
   std::string label;
@@ -26,6 +26,11 @@ struct Sample {
   std::optional<Part> part;
   std::optional<Box> box;
   std::optional<cv::Vec3f> angles;  // yaw, pitch, roll in degrees
+  std::string group;
+  std::string age;
+  bool is_ignored = false;  // a face that counts neither as found, missed nor false
+  bool is_covered = false;
+  bool is_exhaustive = false;  // its table has a row for every face of the picture, if there is any
 };
 
 // Files in a folder that are not samples.
@@ -48,6 +53,9 @@ struct Dataset {
   bool is_cmu() const;
   bool has_parts() const;
   Dataset only(Part part) const;
+
+  // For each picture, in order of appearance, the indexes of its samples.
+  std::vector<std::vector<std::size_t>> by_picture() const;
 };
 
 // A CMU tree, a folder per class, a `.list` file or a table. docs/data.md has the formats.

@@ -92,6 +92,15 @@ class RowReader {
       if (sample.box->width < 1 || sample.box->height < 1) throw Error("its box has no area");
     }
     sample.angles = numbers<3>({"yaw", "pitch", "roll"});
+    sample.group = text("group");
+    sample.age = text("age");
+    sample.is_ignored = flag("ignore");
+    sample.is_covered = flag("covered");
+    // A table that could mark faces to ignore has them all, and one that labels nothing has none.
+    sample.is_exhaustive =
+        columns_.contains("ignore") ||
+        std::ranges::none_of(Cells{"direction", "person", "x", "yaw"},
+                             [&](const std::string& name) { return columns_.contains(name); });
     return sample;
   }
 
@@ -99,6 +108,12 @@ class RowReader {
   std::string text(const std::string& column) const {
     const auto found = columns_.find(column);
     return found == columns_.end() ? "" : cells_[found->second];
+  }
+
+  bool flag(const std::string& column) const {
+    const std::string cell = lower_case(text(column));
+    if (cell == "true" || cell == "false") return cell == "true";
+    return numbers<1>({column}).value_or(cv::Vec<float, 1>())[0] != 0;
   }
 
   // All of them or none.

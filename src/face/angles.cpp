@@ -45,6 +45,26 @@ Rotation mirrored(const Rotation& rotation) {
   return mirror * rotation * mirror;
 }
 
+Rotation turned(const Rotation& rotation, int quarters) {
+  Rotation result = rotation;
+  for (int done = 0; done < (quarters & 3); ++done) {
+    result.row(0).swap(result.row(1));
+    result.row(0) *= -1;
+  }
+  return result;
+}
+
+int quarter_turns(const Rotation& rotation) {
+  const Eigen::Vector3f crown = -rotation.col(1);
+  // A head that is tipped far back or forward has its crown toward or away from the camera.
+  if (crown.head<2>().norm() < 0.45F) return 0;
+  const float lean = std::atan2(crown.x(), -crown.y()) / kDegree;
+  // In profile, tipping leans the axis as lying down does, so it must go further.
+  const float profile = facing(rotation).head<2>().squaredNorm();
+  if (std::abs(lean) < 50 + 18 * profile) return 0;
+  return static_cast<int>(std::lround(lean / 90)) & 3;
+}
+
 float degrees_between(const Rotation& first, const Rotation& second) {
   const double chord = (first - second).norm() / std::sqrt(8.0);
   return static_cast<float>(2 * std::asin(std::min(chord, 1.0))) / kDegree;

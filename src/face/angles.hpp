@@ -25,6 +25,13 @@ Rotation mirrored(const Rotation& rotation);
 
 inline Eigen::Vector3f facing(const Rotation& rotation) { return -rotation.col(2); }
 
+// The same head in a picture that is turned clockwise by so many quarters.
+Rotation turned(const Rotation& rotation, int quarters);
+
+// By how many quarters, 0 to 3, a head lies clockwise from upright. That goes by its chin-to-crown
+// axis, and is 0 unless the axis clearly leans past 45° in the picture.
+int quarter_turns(const Rotation& rotation);
+
 // The size of the turn from one to the other, in degrees.
 float degrees_between(const Rotation& first, const Rotation& second);
 

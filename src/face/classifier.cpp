@@ -16,7 +16,7 @@ Network without_thresholds(Network network) {
 }  // namespace
 
 Classifier::Classifier(const Model& model)
-    : model_(model), classifier_(without_thresholds(model.main().network)) {
+    : model_(model), classifier_(without_thresholds(model.main().network), Precision::fast) {
   if (model.kind == ModelKind::whole_frame) {
     prototypes_.emplace(model.networks.at("prototypes").network);
   }
@@ -29,15 +29,15 @@ Detection Classifier::classify(const float* input, Scratch& scratch) const {
     for (float& net : outputs) net = 0.5F + 0.5F * net / (1 + std::abs(net));  // > 0.5 if it fires
   }
   Detection face = judge(model_, std::move(outputs));
-  if (const std::string reason = strangeness(input, scratch); !reason.empty()) {
-    face.doubt = reason;
+  if (const auto reason = strangeness(input, scratch)) {
+    face.doubt = *reason;
     face.is_obscure = true;
   }
   return face;
 }
 
-std::string Classifier::strangeness(const float* input, Scratch& scratch) const {
-  if (!prototypes_) return "";
+std::optional<std::string> Classifier::strangeness(const float* input, Scratch& scratch) const {
+  if (!prototypes_) return std::nullopt;
   const Eigen::Map<const Row> pixels(input, kClassicInput.size());
   const Familiarity& limits = model_.familiarity;
   std::string unlike = "unlike the pictures that this model learned from";
@@ -46,13 +46,14 @@ std::string Classifier::strangeness(const float* input, Scratch& scratch) const 
   if (likeness.maxCoeff() < limits.min_likeness) return unlike;
   if (pixels.mean() < limits.min_brightness) return unlike + ": much darker";
   if (pixels.mean() > limits.max_brightness) return unlike + ": much brighter";
-  return "";
+  return std::nullopt;
 }
 
 Row pattern_of(const float* input) {
   Row pattern(kClassicInput.size());
-  normalise_locally(Eigen::Map<const Matrix>(input, kClassicInput.height, kClassicInput.width),
-                    Eigen::Map<Matrix>(pattern.data(), kClassicInput.height, kClassicInput.width));
+  normalise(Eigen::Map<const Matrix>(input, kClassicInput.height, kClassicInput.width),
+            Normalisation::local,
+            Eigen::Map<Matrix>(pattern.data(), kClassicInput.height, kClassicInput.width));
   pattern.array() -= pattern.mean();
   return pattern / std::max(pattern.norm(), 1.0F);
 }

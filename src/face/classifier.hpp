@@ -23,7 +23,7 @@ class Classifier {
   Detection classify(const float* input, Scratch& scratch) const;
 
  private:
-  std::string strangeness(const float* input, Scratch& scratch) const;
+  std::optional<std::string> strangeness(const float* input, Scratch& scratch) const;
 
   const Model& model_;
   ForwardPass classifier_;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <vector>
 
 #include "image/image_view.hpp"
+#include "model/model.hpp"
 #include "nn/forward.hpp"
 
 namespace facedir {
@@ -14,21 +16,29 @@ struct Candidate {
   float score = 0;  // log-odds
 };
 
-// What the finder's network says about each cell of 8x8 pixels. The centre is in strides from the
-// cell's own, and the sides are logarithms of their ratio to kTypicalFace.
-namespace finder_output {
-enum : int { score, x, y, width, height };
-}
-constexpr float kTypicalFace = 22;  // pixels; it learns faces of 14 to 36
-constexpr float kSmallestFace = 16;
+// The finder's box, in the size of the faces that suit one stride: 22 pixels at stride 8.
+constexpr float kTypicalFaceStrides = 2.75F;
+
+// One of the finder's grids of cells, each of which gives a score and a box.
+struct FinderHead {
+  Node node = 0;
+  float stride = 0;  // pixels
+  float origin = 0;  // where the first cell's window is centred, along either axis
+  int score = 0;     // the units that hold them
+  int box = 0;
+
+  Point cell_centre(int row, int column) const;
+
+  // The centre is in strides from the cell's, and the sides are logarithms of typical faces.
+  Box decode(const float* outputs, Point cell) const;
+  std::array<float, 4> encode(Box face, Point cell) const;
+};
+std::vector<FinderHead> finder_heads(const Network& network);
 
 // A network's output within ±limit, even if strange weights have made it infinite or no number.
 inline float bounded(float output, float limit) {
   return std::fmin(std::fmax(output, -limit), limit);
 }
-
-// Where a cell's window is centred, along either axis.
-float cell_centre(int cell);
 
 // Slides a small convolutional network over a picture at several scales.
 class Finder {
@@ -42,14 +52,22 @@ class Finder {
     std::vector<Level> levels;
   };
 
-  Finder(Network network, Precision precision) : pass_(std::move(network), precision) {}
+  explicit Finder(const Model& model);
+
+  const Pyramid& pyramid() const { return pyramid_; }
 
   // Faces of `min_face` pixels and more, best first, without those that a better one overlaps.
   std::vector<Candidate> scan(const ImageView& picture, float min_face, float min_score,
                               Scratch& scratch) const;
 
  private:
+  void scan_level(Scratch::Level& level, Box full, float min_score,
+                  std::vector<Candidate>& candidates) const;
+
   ForwardPass pass_;
+  Normalisation normalisation_;
+  Pyramid pyramid_;
+  std::vector<FinderHead> heads_;
 };
 
 }  // namespace facedir

@@ -4,45 +4,46 @@
 #include <cmath>
 #include <utility>
 
-#include "image/encoder.hpp"
-#include "image/resample.hpp"
-
 namespace facedir {
 namespace {
 
-// All in log-odds, and chosen on the validation faces and rooms.
-constexpr float kCandidateBar = -2;  // for the finder alone
-constexpr float kFurtherBar = 0.5F;  // likewise, once a sure face has been found
-constexpr float kFaceBar = 1;        // for the evidence of both networks
-constexpr float kSureScore = 6;      // for the pose network, to spare checking what overlaps a face
 constexpr float kOutsideScore = 100;  // an outside finder's word is taken for a face
-
-// A picture has many more places for a small face than for a large one, and so more chances of a
-// false alarm. Both bars are higher by this much.
-float smallness(Box box, const ImageView& picture) {
-  return 2 * std::max(0.0F, std::log(0.25F * picture.bounds().size() / box.size()));
-}
-
-float margin(const Candidate& candidate, const Pose& pose, const ImageView& picture) {
-  return pose.face_score + 0.4F * candidate.score - kFaceBar - smallness(pose.box, picture);
-}
 
 }  // namespace
 
 Locator::Locator(const Model& model, SearchOptions options)
-    : finder_(model.networks.at("finder").network, Precision::fast),
-      estimator_(model.networks.at("pose").network),
+    : finder_(model),
+      estimator_(model.networks.at("pose")),
+      thresholds_(model.search),
       options_(std::move(options)) {}
 
-float Locator::min_face(const ImageView& picture) const {
-  const auto long_side = picture.bounds().size();
+// A picture has many more places for a small face than for a large one, and so more chances of a
+// false alarm. Both bars are higher by this much.
+float Locator::smallness(Box box, const ImageView& picture) const {
+  return thresholds_.smallness *
+         std::max(0.0F, std::log(0.25F * picture.bounds().size() / box.size()));
+}
+
+// By how much the evidence of both networks is more than a face needs.
+float Locator::margin(const Candidate& candidate, const Pose& pose,
+                      const ImageView& picture) const {
+  const float needed = thresholds_.face + smallness(pose.box, picture) +
+                       (quarter_turns(pose.rotation) != 0 ? thresholds_.turned : 0);
+  return pose.face_score + thresholds_.finder_weight * candidate.score - needed;
+}
+
+float Locator::min_face(const ImageView& picture, float coarsest) const {
+  const float long_side = picture.bounds().size();
   constexpr float kLargestLevel = 4096;  // pixels along the long side; bounds time and memory
+  constexpr float kFewestPixels = 16;
   if (options_.min_face > 0) {
-    return std::max({options_.min_face * long_side, kSmallestFace * long_side / kLargestLevel,
-                     std::min(kSmallestFace, long_side / 4) / 2});
+    return std::max({options_.min_face * long_side,
+                     finder_.pyramid().smallest_face * long_side / kLargestLevel,
+                     std::min(kFewestPixels, long_side / 4) / 2});
   }
   // Too few pixels hold no face, but a tiny picture is enlarged: it can only be a close-up.
-  return std::max(kDefaultMinFace * long_side, std::min(kSmallestFace, long_side / 5));
+  return std::max(std::max(thresholds_.min_face, coarsest) * long_side,
+                  std::min(kFewestPixels, long_side / 5));
 }
 
 std::vector<Pose> Locator::search(const ImageView& picture, float min_face, Scratch& scratch,
@@ -53,7 +54,7 @@ std::vector<Pose> Locator::search(const ImageView& picture, float min_face, Scra
       if (box.width >= 2 && box.height >= 2) candidates.push_back({box, kOutsideScore});
     }
   } else {
-    candidates = finder_.scan(picture, min_face, kCandidateBar, scratch.finder);
+    candidates = finder_.scan(picture, min_face, thresholds_.candidate, scratch.finder);
   }
   std::vector<Box> taken = known;
   const auto is_taken = [&](Box box) {
@@ -61,7 +62,7 @@ std::vector<Pose> Locator::search(const ImageView& picture, float min_face, Scra
   };
   std::vector<Pose> faces;
   for (const Candidate& candidate : candidates) {
-    const float bar = taken.empty() ? kCandidateBar : kFurtherBar;
+    const float bar = taken.empty() ? thresholds_.candidate : thresholds_.further;
     if (candidate.score < bar + smallness(candidate.box, picture)) continue;
     if (is_taken(candidate.box)) continue;
     const std::optional<Pose> pose = check(picture, candidate, scratch);
@@ -75,7 +76,7 @@ std::vector<Pose> Locator::search(const ImageView& picture, float min_face, Scra
     if (std::ranges::any_of(faces, beats_it)) continue;
     std::erase_if(faces, is_rival);
     faces.push_back(*pose);
-    if (pose->face_score > kSureScore) taken.push_back(pose->box);
+    if (pose->face_score > thresholds_.sure) taken.push_back(pose->box);
   }
   if (options_.min_face > 0) {  // the finder sees somewhat smaller faces than it is asked for
     std::erase_if(faces, [&](const Pose& pose) { return pose.box.size() < 0.9F * min_face; });
@@ -84,29 +85,31 @@ std::vector<Pose> Locator::search(const ImageView& picture, float min_face, Scra
   return faces;
 }
 
-// A first look corrects the box. The answer is then the mean of a plain and a mirrored look, which
-// is more accurate than either and treats left and right alike. On a hard face the two disagree or
-// the box keeps moving, and then they are taken again.
+// A first look corrects the box and tells which way is up, and a second gives the answer. For a
+// network that is not symmetric, that is the mean of a plain and a mirrored look. On a hard face
+// those two disagree or the box keeps moving, and then they are taken again.
 std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& candidate,
                                    Scratch& scratch) const {
   constexpr float kBenefitOfDoubt = 3.5F;
   constexpr int kMostRounds = 3;
-  const auto look = [&](Box box, bool mirror) {
-    Pose seen = estimator_.look(picture, box, mirror, scratch.pose);
+  const auto look = [&](Box box, Orientation orientation) {
+    Pose seen = estimator_.look(picture, box, orientation, scratch.pose);
     if (options_.finder && seen.face_score < 0) seen.box = candidate.box;
     return seen;
   };
-  Pose pose = look(candidate.box, false);
-  float pairs = 0;  // that the pose is the mean of
+  Pose pose = look(candidate.box, {});
+  float settled = 0;  // rounds that the pose is the mean of
   for (int round = 0; round < kMostRounds; ++round) {
     if (margin(candidate, pose, picture) < -kBenefitOfDoubt) return std::nullopt;
-    const Pose plain = look(pose.box, false);
-    const Pose mirror = look(pose.box, true);
-    const Pose pair = blend(plain, mirror, 0.5F);
-    const bool has_moved = overlap(pose.box, pair.box) < 0.85F;
-    pose = blend(pose, pair, 1 / ++pairs);
-    if (has_moved) pairs = 0;
-    if (!has_moved && degrees_between(plain.rotation, mirror.rotation) < 5 * pairs) break;
+    const int turns = estimator_.turns_for(pose.rotation);
+    const Pose plain = look(pose.box, {turns});
+    const Pose mirror = estimator_.is_mirror_symmetric() ? plain : look(pose.box, {turns, true});
+    const Pose both = blend(plain, mirror, 0.5F);
+    const bool has_moved =
+        overlap(pose.box, both.box) < 0.85F || estimator_.turns_for(both.rotation) != turns;
+    pose = blend(pose, both, 1 / (settled + 1));
+    settled = has_moved ? 0 : settled + 1;
+    if (degrees_between(plain.rotation, mirror.rotation) < 5 * settled) break;
   }
   return margin(candidate, pose, picture) >= 0 ? std::optional(pose) : std::nullopt;
 }

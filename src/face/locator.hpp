@@ -10,8 +10,6 @@
 
 namespace facedir {
 
-constexpr float kDefaultMinFace = 1.0F / 24;  // of the long side
-
 // Another way to find the boxes of faces, given a picture and the smallest face in pixels.
 // Several threads may call it at once.
 using OutsideFinder = std::function<std::vector<Box>(const ImageView& picture, float min_face)>;
@@ -32,22 +30,26 @@ class Locator {
   // `model` is a pose model.
   Locator(const Model& model, SearchOptions options);
 
-  // In pixels.
-  float min_face(const ImageView& picture) const;
+  // In pixels. Unless the options say otherwise, it is at least `coarsest` of the long side.
+  float min_face(const ImageView& picture, float coarsest = 0) const;
 
   // Faces of `min_face` pixels or more that are not among the `known` ones, largest first.
   std::vector<Pose> search(const ImageView& picture, float min_face, Scratch& scratch,
                            const std::vector<Box>& known = {}) const;
 
   const SearchOptions& options() const { return options_; }
+  const SearchThresholds& thresholds() const { return thresholds_; }
   const PoseEstimator& estimator() const { return estimator_; }
 
  private:
   std::optional<Pose> check(const ImageView& picture, const Candidate& candidate,
                             Scratch& scratch) const;
+  float smallness(Box box, const ImageView& picture) const;
+  float margin(const Candidate& candidate, const Pose& pose, const ImageView& picture) const;
 
   Finder finder_;
   PoseEstimator estimator_;
+  SearchThresholds thresholds_;
   SearchOptions options_;
 };
 

@@ -2,22 +2,32 @@
 
 #include "face/angles.hpp"
 #include "image/image_view.hpp"
+#include "model/model.hpp"
 #include "nn/forward.hpp"
 
 namespace facedir {
-
-// What the pose network says about a crop: R row by row; the face's centre from the crop's, and
-// the logarithms of its sides, all in the size of the box that was cropped; the log-odds of a
-// face; and the logarithm of the error in degrees that it expects of itself.
-namespace pose_output {
-enum : int { rotation = 0, x = 9, y, width, height, face, error };
-}
 
 struct Pose {
   Rotation rotation = Rotation::Identity();
   Box box;
   float face_score = 0;      // log-odds
   float expected_error = 0;  // degrees
+};
+
+// How a crop is shown to the network.
+struct Orientation {
+  int turns = 0;  // quarters, counter-clockwise: a head's own quarter_turns make it upright
+  bool is_mirrored = false;
+};
+
+// Where the pose network's outputs are among its last layer's units.
+struct PoseUnits {
+  int rotation;
+  int box;
+  int face;
+  int error;
+
+  explicit PoseUnits(const Network& network);
 };
 
 class PoseEstimator {
@@ -27,17 +37,30 @@ class PoseEstimator {
     ForwardPass::Scratch pass;
   };
 
-  explicit PoseEstimator(Network network) : pass_(std::move(network), Precision::fast) {}
+  explicit PoseEstimator(const TrainedNetwork& trained);
 
-  // One pass over the crop around `box`, or over its mirror image. Either way the result describes
-  // the picture as it is.
-  Pose look(const ImageView& picture, Box box, bool mirror, Scratch& scratch) const;
+  // One pass over the crop around `box`. In any orientation, the result describes the picture as
+  // it is.
+  Pose look(const ImageView& picture, Box box, Orientation orientation, Scratch& scratch) const;
+
+  // The same for a crop of `box` that is in `scratch` already.
+  Pose read_input(Box box, Orientation orientation, Scratch& scratch) const;
 
   // The network's input for this box.
   void encode(const ImageView& picture, Box box, Matrix& input) const;
 
+  // The turns in which such a head is best shown to this network.
+  int turns_for(const Rotation& rotation) const {
+    return knows_any_roll_ ? quarter_turns(rotation) : 0;
+  }
+  bool is_mirror_symmetric() const { return is_mirror_symmetric_; }
+
  private:
   ForwardPass pass_;
+  PoseUnits units_;
+  Encoding encoding_;
+  bool is_mirror_symmetric_;
+  bool knows_any_roll_;
 };
 
 // `share` of the way from the first to the second.

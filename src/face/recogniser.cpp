@@ -7,18 +7,13 @@
 #include "image/encoder.hpp"
 
 namespace facedir {
-namespace {
-
-constexpr float kPoorCropError = 16;  // degrees that the pose network expects to be off by
-constexpr float kPoorCropScore = 0;   // log-odds of a face
-
-}  // namespace
 
 int enough_pixels_for(const std::optional<Locator>& locator) {
   if (!locator) return 16 * kClassicInput.width;
   constexpr float kFaceInCrop = 36;  // pixels
   const float asked = locator->options().min_face;
-  const float share = asked > 0 ? std::clamp(asked, 1e-4F, kDefaultMinFace) : kDefaultMinFace;
+  const float usual = locator->thresholds().min_face;
+  const float share = asked > 0 ? std::clamp(asked, 1e-4F, usual) : usual;
   return static_cast<int>(kFaceInCrop / share);
 }
 
@@ -36,7 +31,7 @@ Recogniser::Recogniser(Model model, SearchOptions search) : model_(std::move(mod
 
 std::vector<Detection> Recogniser::recognise(const ImageView& picture, Scratch& scratch,
                                              float box_scale) const {
-  if (!locator_) return {classifier_->classify(encode_frame(picture).data(), scratch.classifier)};
+  if (!locator_) return {classify(picture, {}, scratch)};
   std::vector<Detection> faces;
   for (const Pose& pose : locator_->search(picture, locator_->min_face(picture), scratch.locator)) {
     Detection face = describe(picture, pose, scratch);
@@ -47,16 +42,26 @@ std::vector<Detection> Recogniser::recognise(const ImageView& picture, Scratch& 
   return faces;
 }
 
+Detection Recogniser::classify(const ImageView& picture, Box box, Scratch& scratch) const {
+  return classifier_->classify(encode_crop(picture, box, model_.main().encoding).data(),
+                               scratch.classifier);
+}
+
 Detection Recogniser::describe(const ImageView& picture, const Pose& pose, Scratch& scratch) const {
   Detection face;
   if (classifier_) {
-    face = classifier_->classify(encode_crop(picture, pose.box).data(), scratch.classifier);
+    face = classify(picture, pose.box, scratch);
   } else {
     face = judge(model_, direction_scores(bearing_of(pose.rotation)));
     face.angles = to_angles(pose.rotation);
   }
   face.box = pose.box;
-  if (pose.face_score < kPoorCropScore || pose.expected_error > kPoorCropError) {
+  const SearchThresholds& limits = locator_->thresholds();
+  if (face.angles && face.is_certain() &&
+      degrees_to_boundary(face.scores) < limits.boundary_share * pose.expected_error) {
+    face.doubt = "too close to call for a face that is so hard to see";
+  }
+  if (pose.face_score < limits.obscure_score || pose.expected_error > limits.obscure_error) {
     face.doubt = "the face is too hidden, blurred or dark to be sure";
     face.is_obscure = true;
   }
@@ -64,8 +69,7 @@ Detection Recogniser::describe(const ImageView& picture, const Pose& pose, Scrat
 }
 
 Matrix Recogniser::network_input(const ImageView& picture, const Detection& face) const {
-  if (!face.box) return encode_frame(picture);
-  if (classifier_) return encode_crop(picture, *face.box);
+  if (classifier_) return encode_crop(picture, face.box.value_or(Box{}), model_.main().encoding);
   Matrix input;
   locator_->estimator().encode(picture, *face.box, input);
   return to_unit_range(input);

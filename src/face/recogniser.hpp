@@ -42,6 +42,8 @@ class Recogniser {
   Matrix network_input(const ImageView& picture, const Detection& face) const;
 
  private:
+  Detection classify(const ImageView& picture, Box box, Scratch& scratch) const;
+
   Model model_;
   std::optional<Locator> locator_;
   std::optional<Classifier> classifier_;

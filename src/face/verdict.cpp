@@ -9,15 +9,21 @@
 namespace facedir {
 
 Bearing bearing_of(const Rotation& rotation) {
-  const Eigen::Vector3f toward = facing(rotation);
+  const Eigen::Vector3f toward = facing(turned(rotation, -quarter_turns(rotation)));
   const auto degrees = [](float sine) {
     return std::asin(std::clamp(sine, -1.0F, 1.0F)) / kDegree;
   };
   return {degrees(-toward[0]), degrees(-toward[1])};
 }
 
+constexpr float kSharpness = 0.26F;  // log-odds per degree
+
+float degrees_to_boundary(std::vector<float> scores) {
+  std::ranges::sort(scores, std::greater{});
+  return std::log(scores[0] / scores[1]) / kSharpness;
+}
+
 std::vector<float> direction_scores(Bearing bearing) {
-  constexpr float kSharpness = 0.26F;  // log-odds per degree
   const float left = -bearing.right - kSidewaysBoundary;
   const float right = bearing.right - kSidewaysBoundary;
   // People call a head that is turned well aside left or right, even if it is also tilted.

@@ -14,7 +14,7 @@ constexpr float kSidewaysBoundary = 24;  // degrees
 constexpr float kVerticalBoundary = 18;
 
 // Where the face points, in degrees to its right and above level. Unlike Euler pitch, `up` is
-// steady near profile.
+// steady near profile. A head that lies on its side or is inverted is first turned upright.
 struct Bearing {
   float right = 0;
   float up = 0;
@@ -23,6 +23,9 @@ Bearing bearing_of(const Rotation& rotation);
 
 // In the order of Direction; they sum to 1.
 std::vector<float> direction_scores(Bearing bearing);
+
+// From those scores: how far the head would have to turn for the runner-up to win.
+float degrees_to_boundary(std::vector<float> scores);
 
 // Picks the top class, and doubts it below the model's confidence threshold. Outputs beyond 0 to 1,
 // as linear units give, are cut to that range.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <string>
+
 #include "image/image_view.hpp"
 #include "nn/network.hpp"
 
@@ -9,26 +12,45 @@ namespace facedir {
 
 constexpr Shape kClassicInput{30, 32, 1};
 
-// The side of a crop, in face sizes; a face's size is the longer side of its box.
-constexpr float kCropMargin = 1.35F;
+// What is done to grey values in [0,1]; `describe` gives each formula.
+//   standard   mean 0 and deviation 1
+//   centre     the same, judged by the middle alone, so that a bright ground cannot flatten a face
+//   local      each pixel against its neighbourhood: a face looks the same in shadow as in sun
+//   logarithm  so that less light only shifts the values
+enum class Normalisation { none, standard, centre, local, logarithm };
+constexpr auto names_of(Normalisation /*tag*/) {
+  return std::array{"none", "standard", "centre", "local", "logarithm"};
+}
+
+struct Encoding {
+  // The side of a face's crop, in face sizes; a face's size is the longer side of its box.
+  // 0: the whole picture.
+  float margin = 0;
+  Normalisation normalisation = Normalisation::none;
+  bool is_unit_range = false;  // then brought back into [0,1], as sigmoid networks like it
+};
+
+// What `train` gives a 960-input network.
+constexpr Encoding kFrameEncoding{};
+constexpr Encoding kCropEncoding{1.35F, Normalisation::standard, true};
 
 // The square that a face's crop shows.
-Box crop_region(Box box);
+Box crop_region(Box box, const Encoding& encoding = kCropEncoding);
 
-// The classic encoding: the whole picture, area-averaged to 30x32, in [0,1].
+// Fills `input`, at its own size, from the crop around `box` or from the whole picture.
+void encode(const ImageView& picture, Box box, const Encoding& encoding, Matrix& input);
+
 Matrix encode_frame(const ImageView& picture);
+Matrix encode_crop(const ImageView& picture, Box box, const Encoding& encoding = kCropEncoding);
 
-// A face's crop at 30x32, with standard brightness and contrast, in [0,1].
-Matrix encode_crop(const ImageView& picture, Box box);
+// `result` has the size of `picture`, and may be the same matrix.
+void normalise(const Eigen::Ref<const Matrix>& picture, Normalisation how,
+               Eigen::Ref<Matrix> result);
 
-// To mean 0 and deviation 1, or less where the picture is all but flat.
-void standardise(Eigen::Ref<Matrix> picture);
+// Normalised values in [0,1], cut off at ±2.5.
+Matrix to_unit_range(const Matrix& normalised);
 
-// A standardised picture in [0,1], cut off at 2.5 deviations.
-Matrix to_unit_range(const Matrix& standardised);
-
-// Each pixel's difference from the mean of the 15x15 around it, over their mean absolute
-// difference. A face then looks the same in shadow as in sun.
-void normalise_locally(const Eigen::Ref<const Matrix>& picture, Eigen::Ref<Matrix> result);
+// In words, for people who feed an exported network.
+std::string describe(const Encoding& encoding, Shape input);
 
 }  // namespace facedir

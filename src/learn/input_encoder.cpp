@@ -7,10 +7,9 @@
 
 namespace facedir {
 
-std::optional<Pose> locate_labelled(const Locator& locator, const ImageView& picture,
-                                    const std::optional<Box>& labelled, Locator::Scratch& scratch) {
+std::optional<Pose> labelled_face(const std::vector<Pose>& faces,
+                                  const std::optional<Box>& labelled) {
   constexpr float kLeastOverlap = 0.3F;
-  const std::vector<Pose> faces = locator.search(picture, locator.min_face(picture), scratch);
   if (faces.empty()) return std::nullopt;
   if (!labelled) return faces.front();
   const auto fit = [&](const Pose& face) { return overlap(face.box, *labelled); };
@@ -31,7 +30,8 @@ std::optional<Row> InputEncoder::encode(const ImageView& picture,
     return Row(Eigen::Map<const Row>(input.data(), input.size()));
   };
   if (!locator_) return as_row(encode_frame(picture));
-  const std::optional<Pose> face = locate_labelled(*locator_, picture, labelled, scratch);
+  const std::optional<Pose> face =
+      labelled_face(locator_->search(picture, locator_->min_face(picture), scratch), labelled);
   if (!face) return std::nullopt;
   return as_row(encode_crop(picture, face->box));
 }

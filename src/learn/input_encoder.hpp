@@ -9,8 +9,8 @@ namespace facedir {
 
 // The face that a label is about: the one that best overlaps `labelled`, or without that box the
 // largest. Training and evaluation both choose here, so that they mean the same person.
-std::optional<Pose> locate_labelled(const Locator& locator, const ImageView& picture,
-                                    const std::optional<Box>& labelled, Locator::Scratch& scratch);
+std::optional<Pose> labelled_face(const std::vector<Pose>& faces,
+                                  const std::optional<Box>& labelled);
 
 // From a picture to what a 960-input network learns from. Threads can share one, each with a
 // Scratch of its own.

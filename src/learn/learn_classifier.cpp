@@ -130,7 +130,8 @@ TrainedClassifier learn_classifier(TrainingSet set, const RecipeChoices& choices
                    {"mirrored", !mirrored.empty()},
                    {"training_pictures", training.size()},
                    {"validation_pictures", validation.size()}});
-  model.networks["classifier"] = {result.network, result.history, json_text(settings)};
+  model.networks["classifier"] = {result.network, result.history, json_text(settings),
+                                  set.input == Input::face ? kCropEncoding : kFrameEncoding};
   if (model.kind == ModelKind::whole_frame) {
     learn_familiarity(model, training.inputs, validation.inputs);
   }

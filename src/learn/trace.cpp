@@ -42,7 +42,7 @@ std::string trace_update(const Recipe& recipe, const Network& start, const Examp
   IncrementalLearner learner(start, example, {},
                              {step, recipe.descent.loss, std::nullopt, Kernel::plain});
   const double error = learner.run_epoch();
-  const Network after = learner.snapshot()();
+  const Network after = learner.network();
   const std::size_t last = start.layers.size() - 1;
   const auto name = [&](std::size_t layer) {
     return layer == last ? std::string("the output layer")

@@ -5,9 +5,8 @@
 namespace facedir {
 namespace {
 
-// Log-odds of a face. It takes less to keep a face than to win it back.
-constexpr float kKeepScore = -1.5F;
-constexpr float kFirmScore = 3;
+// Of the long side. Smaller faces are asked for by name: searching for them costs four times more.
+constexpr float kVideoMinFace = 1.0F / 24;
 
 std::vector<Box> boxes_of(const std::vector<Pose>& poses) {
   std::vector<Box> boxes(poses.size());
@@ -28,14 +27,18 @@ void add_or_improve(std::vector<Pose>& poses, const Pose& pose) {
 
 }  // namespace
 
-std::optional<Pose> Tracker::follow(const ImageView& frame, Box box) {
-  const auto look = [&](Box at) {
-    return recogniser_.locator()->estimator().look(frame, at, false, scratch_.locator.pose);
-  };
-  Pose pose = look(box);
-  if (overlap(box, pose.box) < 0.7F) pose = look(pose.box);  // it moved fast
+std::optional<Pose> Tracker::follow(const ImageView& frame, const Identities::Track& track) {
+  const PoseEstimator& estimator = recogniser_.locator()->estimator();
+  const auto head = heads_.find(track.id);
+  const int turns = head != heads_.end() ? estimator.turns_for(head->second.pose) : 0;
+  const Box box = identities_.expected_box(track);
+  Pose pose = estimator.look(frame, box, {turns}, scratch_.locator.pose);
+  if (overlap(box, pose.box) < 0.7F) {  // it moved fast
+    pose = estimator.look(frame, pose.box, {turns}, scratch_.locator.pose);
+  }
   const bool is_in_view = frame.bounds().contains(pose.box.centre()) && pose.box.size() > 6;
-  if (pose.face_score < kKeepScore || !is_in_view) return std::nullopt;
+  if (pose.face_score < recogniser_.locator()->thresholds().keep || !is_in_view)
+    return std::nullopt;
   return pose;
 }
 
@@ -54,7 +57,7 @@ void Tracker::search_if_due(const ImageView& frame, double time, std::vector<Pos
   if (is_full) last_full_search_ = time;
   const Locator& locator = *recogniser_.locator();
   const std::vector<Pose> found =
-      locator.search(frame, locator.min_face(frame) * (is_full ? 1.0F : 2.0F),
+      locator.search(frame, locator.min_face(frame, kVideoMinFace) * (is_full ? 1.0F : 2.0F),
                      is_full ? scratch_.locator : coarse_scratch_, boxes_of(poses));
   poses.insert(poses.end(), found.begin(), found.end());
 }
@@ -75,8 +78,8 @@ std::vector<Detection> Tracker::update(const ImageView& frame, double time) {
   std::vector<Pose> poses;
   std::vector<Pose> weak;  // these may have slid onto hair or a chin, so a search gets its say
   for (const Identities::Track& track : identities_.tracks()) {
-    const std::optional<Pose> pose = follow(frame, identities_.expected_box(track));
-    if (pose && pose->face_score >= kFirmScore) {
+    const std::optional<Pose> pose = follow(frame, track);
+    if (pose && pose->face_score >= recogniser_.locator()->thresholds().firm) {
       add_or_improve(poses, *pose);
     } else if (pose && track.is_visible) {
       weak.push_back(*pose);

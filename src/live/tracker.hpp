@@ -45,7 +45,7 @@ class Tracker {
     Rotation pose = Rotation::Identity();
   };
 
-  std::optional<Pose> follow(const ImageView& frame, Box box);
+  std::optional<Pose> follow(const ImageView& frame, const Identities::Track& track);
   void search_if_due(const ImageView& frame, double time, std::vector<Pose>& poses);
 
   const Recogniser& recogniser_;

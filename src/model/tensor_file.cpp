@@ -4,10 +4,12 @@
 #include <bit>
 #include <charconv>
 #include <limits>
+#include <span>
 
 #include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "nn/numbers.hpp"
 
 namespace facedir {
 namespace {
@@ -34,14 +36,50 @@ json parse_shallow(std::string_view text) {
   });
 }
 
+constexpr std::array kHistoryColumns{"training_error", "validation_error", "validation_accuracy"};
+
+std::string node_name(Node node) { return node == 0 ? "input" : fmt::format("layer{}", node); }
+
+void describe_quantisation(Quantisation quantisation, json& entry) {
+  if (quantisation.bits == 0) return;
+  entry["quantisation"] = {{"bits", quantisation.bits}, {"step", tidy(quantisation.step)}};
+}
+
+Quantisation read_quantisation(const json& entry) {
+  const auto found = entry.find("quantisation");
+  if (found == entry.end()) return {};
+  return {whole_number(found->at("bits")), found->at("step")};
+}
+
+// All but its weights. `nodes` has the names so far.
+Layer read_layer(const json& entry, const std::map<std::string, Node>& nodes) {
+  Layer layer{{}, named<Activation>(entry.at("activation").get<std::string>())};
+  if (const auto found = entry.find("window"); found != entry.end()) {
+    layer.window = {whole_number(found->at("size")), whole_number(found->at("stride")),
+                    whole_number(found->at("border"))};
+  }
+  const auto inputs = entry.at("inputs").get<std::vector<std::string>>();
+  const auto is_known = [&](const std::string& name) { return nodes.contains(name); };
+  if (inputs.empty() || inputs.size() > 2 || !std::ranges::all_of(inputs, is_known)) {
+    throw Error("a layer needs one or two inputs that come before it");
+  }
+  layer.input = nodes.at(inputs[0]);
+  if (inputs.size() == 2) layer.shortcut = nodes.at(inputs[1]);
+  layer.quantisation = read_quantisation(entry);
+  for (const json& output : entry.value("outputs", json::array())) {
+    layer.outputs.push_back({output.at("name"), whole_number(output.at("size"))});
+  }
+  return layer;
+}
+
+}  // namespace
+
 int whole_number(const json& value) {
-  if (!value.is_number_unsigned() || value > std::numeric_limits<int>::max()) {
+  if (!value.is_number_integer() || value < 0 || value > std::numeric_limits<int>::max()) {
     throw Error("the file is damaged: {} is not a count", json_text(value));
   }
   return value;
 }
-
-}  // namespace
 
 double tidy(float value) {
   const std::string text = fmt::format("{}", value);
@@ -53,8 +91,16 @@ double tidy(float value) {
 json describe(const Network& network) {
   json layers = json::array();
   for (const Layer& layer : network.layers) {
-    json& entry = layers.emplace_back(
-        json{{"units", layer.units()}, {"activation", name_of(layer.activation)}});
+    const auto node = static_cast<Node>(layers.size() + 1);
+    json& entry = layers.emplace_back(json{{"name", node_name(node)},
+                                           {"inputs", json::array({node_name(layer.input)})},
+                                           {"units", layer.units()},
+                                           {"activation", name_of(layer.activation)}});
+    if (layer.shortcut) entry["inputs"].push_back(node_name(*layer.shortcut));
+    describe_quantisation(layer.quantisation, entry);
+    for (const auto& [name, size] : layer.outputs) {
+      entry["outputs"].push_back({{"name", name}, {"size", size}});
+    }
     if (layer.is_convolution()) {
       const Window& window = layer.window;
       entry["window"] = {
@@ -62,7 +108,9 @@ json describe(const Network& network) {
     }
   }
   const Shape input = network.input;
-  return {{"input", {input.height, input.width, input.channels}}, {"layers", layers}};
+  json description{{"input", {input.height, input.width, input.channels}}, {"layers", layers}};
+  describe_quantisation(network.input_quantisation, description);
+  return description;
 }
 
 void TensorWriter::add(const std::string& name, const char* type, const json& shape,
@@ -74,7 +122,14 @@ void TensorWriter::add(const std::string& name, const char* type, const json& sh
 }
 
 void TensorWriter::add(const std::string& name, const Matrix& matrix) {
-  add(name, "F32", {matrix.rows(), matrix.cols()}, raw(matrix.data(), matrix.size()));
+  const json shape{matrix.rows(), matrix.cols()};
+  std::vector<Bfloat16> halves;
+  for (const float value : std::span(matrix.data(), matrix.size())) {
+    halves.push_back(static_cast<Bfloat16>(bits_as<Bfloat16>(value)));
+    if (to_float(halves.back()) == value) continue;
+    return add(name, "F32", shape, raw(matrix.data(), matrix.size()));
+  }
+  add(name, "BF16", shape, raw(halves.data(), halves.size()));
 }
 
 void TensorWriter::add(const std::string& name, const std::vector<std::uint64_t>& numbers) {
@@ -99,7 +154,9 @@ json TensorWriter::add(const std::string& name, const History& history) {
     table.row(row) = values.head(table.cols()).cast<float>();
   }
   add(name + ".history", table);
-  return {{"best_epoch", history.best_epoch}, {"stop_reason", name_of(history.stop_reason)}};
+  return {{"history", std::vector(kHistoryColumns.begin(), kHistoryColumns.begin() + table.cols())},
+          {"best_epoch", history.best_epoch},
+          {"stop_reason", name_of(history.stop_reason)}};
 }
 
 std::string TensorWriter::finish(const std::string& format, const json& description) {
@@ -132,8 +189,9 @@ TensorReader::TensorReader(std::string_view bytes, const std::string& format, Ch
   const json metadata = header_.value("__metadata__", json::object());
   if (metadata.value("format", "") != format) throw Error("it is not a {}", format);
   const std::string version = metadata.at("version");
-  if (version != std::to_string(kFormatVersion)) {
-    throw Error("it has format version {}, from a newer facedir; this one reads version {}",
+  std::from_chars(version.data(), version.data() + version.size(), version_);
+  if (version != std::to_string(version_) || version_ < 1 || version_ > kFormatVersion) {
+    throw Error("it has format version {}, from a newer facedir; this one reads up to version {}",
                 version, kFormatVersion);
   }
   const std::size_t end = whole_number(header_.at("checksum").at("data_offsets").at(1));
@@ -157,15 +215,22 @@ std::string_view TensorReader::bytes_of(const std::string& name, const char* typ
 }
 
 Matrix TensorReader::matrix(const std::string& name) const {
-  const std::string_view bytes = bytes_of(name, "F32");
+  const bool is_half = header_.at(name).at("dtype") == "BF16";
+  const std::string_view bytes = bytes_of(name, is_half ? "BF16" : "F32");
   const json& shape = header_.at(name).at("shape");
   const Eigen::Index rows = whole_number(shape.at(0));
   const Eigen::Index columns = whole_number(shape.at(1));
-  if (rows * columns * sizeof(float) != bytes.size()) {
+  if (rows * columns * (is_half ? sizeof(Bfloat16) : sizeof(float)) != bytes.size()) {
     throw Error("the file is damaged: {} does not have its stated shape", name);
   }
   Matrix result(rows, columns);
-  copy_raw(bytes, result.data());
+  if (is_half) {
+    vectorised_loop(result.size(), [from = bytes.data(), to = result.data()](auto at) {
+      to[at] = to_float(load<Bfloat16>(from + at * sizeof(Bfloat16)));
+    });
+  } else {
+    copy_raw(bytes, result.data());
+  }
   return result;
 }
 
@@ -179,17 +244,16 @@ std::vector<std::uint64_t> TensorReader::numbers(const std::string& name) const 
 Network TensorReader::network(const std::string& name, const json& description) const {
   const json& input = description.at("input");
   Network result{{whole_number(input.at(0)), whole_number(input.at(1)), whole_number(input.at(2))},
-                 {}};
+                 {},
+                 read_quantisation(description)};
+  std::map<std::string, Node> nodes{{node_name(0), 0}};
   for (const json& entry : description.at("layers")) {
     const std::string prefix = fmt::format("{}.{}", name, result.layers.size());
-    Window window;
-    if (const auto found = entry.find("window"); found != entry.end()) {
-      window = {whole_number(found->at("size")), whole_number(found->at("stride")),
-                whole_number(found->at("border"))};
-    }
-    result.layers.push_back({window, named<Activation>(entry.at("activation").get<std::string>()),
-                             matrix(prefix + ".weights"), matrix(prefix + ".bias")});
-    if (result.weight_count() * sizeof(float) > data_.size()) {
+    Layer& layer = result.layers.emplace_back(read_layer(entry, nodes));
+    layer.weights = matrix(prefix + ".weights");
+    layer.bias = matrix(prefix + ".bias");
+    nodes[entry.at("name")] = result.last();
+    if (result.weight_count() * sizeof(Bfloat16) > data_.size()) {
       throw Error("the file is damaged: its arrays overlap");
     }
   }
@@ -202,12 +266,20 @@ History TensorReader::history(const std::string& name, const json& description) 
   History result{{},
                  whole_number(description.at("best_epoch")),
                  named<StopReason>(description.at("stop_reason").get<std::string>())};
-  if ((table.cols() != 1 && table.cols() != 3) || result.best_epoch > table.rows()) {
+  // Columns go by name, so that a later release can add more.
+  const auto names = description.at("history").get<std::vector<std::string>>();
+  const auto [training, error, accuracy] = std::apply(
+      [&](auto... wanted) {
+        return std::array{std::ranges::find(names, wanted) - names.begin()...};
+      },
+      kHistoryColumns);
+  const Eigen::Index columns = std::min(table.cols(), std::ssize(names));
+  if (training >= columns || result.best_epoch > table.rows()) {
     throw Error("the file is damaged: the history of {} is malformed", name);
   }
   for (const auto& row : table.rowwise()) {
-    Epoch& epoch = result.epochs.emplace_back(Epoch{row[0], {}});
-    if (table.cols() == 3) epoch.validation = Score{row[1], row[2]};
+    Epoch& epoch = result.epochs.emplace_back(Epoch{row[training], {}});
+    if (error < columns && accuracy < columns) epoch.validation = Score{row[error], row[accuracy]};
   }
   return result;
 }

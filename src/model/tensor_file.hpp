@@ -14,12 +14,12 @@
 
 namespace facedir {
 
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
 constexpr int kMaxModelMegabytes = 256;
 
 class TensorWriter {
  public:
-  void add(const std::string& name, const Matrix& matrix);
+  void add(const std::string& name, const Matrix& matrix);  // as bfloat16, if that loses nothing
   void add(const std::string& name, const std::vector<std::uint64_t>& numbers);
 
   // These add the arrays under `name`, and return the rest for the description.
@@ -46,6 +46,7 @@ class TensorReader {
   TensorReader(std::string_view bytes, const std::string& format,
                Checksum check = Checksum::verify);
 
+  int version() const { return version_; }
   const nlohmann::json& description() const { return description_; }
   Matrix matrix(const std::string& name) const;
   std::vector<std::uint64_t> numbers(const std::string& name) const;
@@ -55,10 +56,14 @@ class TensorReader {
  private:
   std::string_view bytes_of(const std::string& name, const char* type) const;
 
+  int version_ = 0;
   nlohmann::json header_;
   nlohmann::json description_;
   std::string_view data_;
 };
+
+// Throws unless it is one.
+int whole_number(const nlohmann::json& value);
 
 // A network's input and layers, without the weights.
 nlohmann::json describe(const Network& network);

@@ -1,234 +1,362 @@
 #include "nn/batch_gradient.hpp"
 
+#include <algorithm>
 #include <utility>
 
-#include "nn/lanes.hpp"
-#include "nn/product.hpp"
+#include "nn/instructions.hpp"
 
 namespace facedir {
 namespace {
 
-auto inverse_deviation(const Matrix& variance) { return (variance.array() + 1e-5F).rsqrt(); }
+// Calls `work(isa, Value{})`, compiled for this processor, with the type of a network in training.
+template <typename Work>
+void vectorised_for(Number number, Work work) {
+  with_processor([&]<typename Isa>(Isa isa) {
+    if constexpr (kMultiplies<Isa, Bfloat16>) {
+      if (number == Number::bfloat16) return isa.run([&](Isa) { work(Isa{}, Bfloat16{}); });
+    }
+    isa.run([&](Isa) { work(Isa{}, float{}); });
+  });
+}
 
-// Calls `visit(row, column)` for each vector of a padded matrix. It returns two vectors, which are
-// summed down the columns into `first` and `second`.
-template <typename Visit>
-void sum_columns(const Matrix& shape, Matrix& first, Matrix& second, Visit visit) {
-  constexpr Eigen::Index kBand = 64;  // rows that stay in cache, with their sums in registers
-  first.setZero(1, shape.cols());
-  second.setZero(1, shape.cols());
-  for (Eigen::Index start = 0; start < shape.rows(); start += kBand) {
-    const Eigen::Index end = std::min(start + kBand, shape.rows());
-    for (Eigen::Index column = 0; column < shape.cols(); column += kLanes) {
-      Lanes first_sum{};
-      Lanes second_sum{};
-      for (Eigen::Index row = start; row < end; ++row) {
-        const auto [to_first, to_second] = visit(row, column);
-        first_sum += to_first;
-        second_sum += to_second;
-      }
-      store(&first(column), load(&first(column)) + first_sum);
-      store(&second(column), load(&second(column)) + second_sum);
+// Calls `visit_band(first row, end row, column)` for each vector's column of a padded matrix. A
+// band of rows stays in cache, and what belongs to its column in registers.
+template <typename Isa, typename Visit>
+FACEDIR_INLINE void each_band(int rows, int columns, Visit visit_band) {
+  constexpr int kBand = 32;
+  for (int first = 0; first < rows; first += kBand) {
+    for (int column = 0; column < columns; column += Isa::kLanes) {
+      visit_band(first, std::min(first + kBand, rows), column);
     }
   }
 }
 
-struct LanePair {
-  Lanes first;
-  Lanes second;
-};
+template <typename Floats>
+FACEDIR_INLINE void add_to(float* total, const Floats& part) {
+  store(total, load<Floats>(total) + part);
+}
+
+void find_statistics(Plane& sums, Matrix& mean, Matrix& variance) {
+  const int rows = sums.examples() * sums.shape().pixels();
+  const int width = sums.depth();
+  mean.setZero(1, width);
+  variance.setZero(1, width);
+  vectorised_for(sums.number(), [&]<typename Isa, typename Value>(Isa, Value) {
+    each_band<Isa>(rows, width, [&](int first, int end, int column) {
+      typename Isa::Floats total{};
+      typename Isa::Floats squares{};
+      for (int row = first; row < end; ++row) {
+        const auto sum = load_floats<Isa>(sums.data<Value>() + row * width + column);
+        total += sum;
+        squares += sum * sum;
+      }
+      add_to(&mean(column), total);
+      add_to(&variance(column), squares);
+    });
+  });
+  mean /= static_cast<float>(rows);
+  variance = (variance / static_cast<float>(rows) - mean.cwiseAbs2()).cwiseMax(0);
+}
+
+// The epilogue of a product, for sums that had to wait for their statistics.
+void finish_sums(Plane& sums, const Epilogue& epilogue, Scattered result) {
+  const int width = sums.depth();
+  vectorised_for(sums.number(), [&]<typename Isa, typename Value>(Isa, Value) {
+    using Floats = typename Isa::Floats;
+    const Value* values = sums.data<Value>();
+    const auto* addends = static_cast<const Value*>(epilogue.addend.data);
+    const int* addend_rows = epilogue.addend.rows.data();
+    auto* results = static_cast<Value*>(result.data);
+    const int* rows = result.rows.data();
+    const float floor = epilogue.floor;
+    each_band<Isa>(std::ssize(result.rows), width, [=](int first, int end, int column) {
+      const auto scale = load<Floats>(epilogue.scale + column);
+      const auto shift = load<Floats>(epilogue.bias + column);
+      for (int row = first; row < end; ++row) {
+        Floats net = load_floats<Isa>(values + row * width + column) * scale + shift;
+        if (addends != nullptr) net += load_floats<Isa>(addends + addend_rows[row] + column);
+        if (floor == 0) Instructions<Isa>::keep_if_positive(net, net);
+        store_floats<Isa>(results + rows[row] + column, net);
+      }
+    });
+  });
+}
+
+// Each word gets a bfloat16 from `low` and the one that is `gap` further on.
+FACEDIR_INLINE void interleave(const Bfloat16* low, std::ptrdiff_t gap, std::ptrdiff_t count,
+                               float* words) {
+  each_index(count, [=](auto at) {
+    words[at] = std::bit_cast<float>(static_cast<std::uint32_t>(low[at]) |
+                                     static_cast<std::uint32_t>(low[at + gap]) << 16U);
+  });
+}
+
+void grow(Row& buffer, Eigen::Index size) {
+  if (buffer.size() < size) buffer.resize(size);
+}
 
 }  // namespace
 
-Trainee::Trainee(Network start, bool normalise)
-    : network(std::move(start)),
-      normalisers(network.layers.size()),
-      packed(network.layers.size()),
-      transposed(network.layers.size()) {
-  validate(network);
-  for (std::size_t index = 0; index < network.layers.size(); ++index) {
-    const int units = network.layers[index].units();
-    if (normalise && index + 1 < network.layers.size()) {
-      normalisers[index] = {Matrix::Ones(1, units), Matrix::Zero(1, units), Matrix::Ones(1, units)};
-    }
-    repack(index);
-  }
-}
-
-void Trainee::repack(std::size_t layer) {
-  copy_padded(network.layers[layer].weights, packed[layer]);
-  if (layer > 0) copy_padded(network.layers[layer].weights.transpose(), transposed[layer]);
-}
-
-Network Trainee::folded() const {
-  Network result = network;
-  for (std::size_t index = 0; index < normalisers.size(); ++index) {
-    const Normaliser& normaliser = normalisers[index];
-    if (!normaliser.is_used()) continue;
-    const Row scale = normaliser.gain.array() * inverse_deviation(normaliser.variance);
-    result.layers[index].weights.array().rowwise() *= scale.array();
-    result.layers[index].bias -= normaliser.mean.cwiseProduct(scale);
-  }
-  return result;
-}
-
-double BatchGradient::compute(const Trainee& trainee, const Batch& batch,
-                              const Objective& objective) {
+double BatchGradient::compute(const TrainingNetwork& model, const Batch& batch,
+                              const Objective& objective, std::vector<LayerGradient>& gradients) {
+  const Network& network = model.network;
   const int examples = static_cast<int>(batch.inputs.rows());
-  const std::size_t layers = trainee.network.layers.size();
-  prepare(trainee.network, examples);
-  layout_.place_input(batch.inputs.data(), planes_[0].data());
-  for (std::size_t index = 0; index < layers; ++index) propagate_forward(trainee, index);
+  if (!layout_.fits(network.input, examples)) prepare(model, examples);
+  gradients.resize(network.layers.size());
+  layout_.planes[0].fill(batch.inputs.data());
+  for (Node node = 1; node <= network.last(); ++node) {
+    propagate_forward(model, node, gradients[node - 1]);
+    buffers_[node].has_errors = false;
+  }
 
-  const Plane& last = layout_.planes.back();
-  const auto as_pixels = [&](auto& values) {
-    const Eigen::Index pixels = std::ssize(last.pixels);
-    return Eigen::Map<Matrix>(values.data(), pixels, values.size() / pixels)
-        .leftCols(last.shape.channels);
-  };
-  as_pixels(outputs_) = as_pixels(planes_.back());
+  layout_.read_heads(network, outputs_);
   output_deltas_.setZero();
   const double error = objective(outputs_, batch.targets, output_deltas_);
-  as_pixels(errors_.back()) = as_pixels(output_deltas_);
+  int first = 0;
+  for (const Node head : network.heads()) {
+    Plane& errors = buffers_[head].errors;
+    const Shape shape = errors.shape();
+    with_type(errors.number(), [&]<typename Value>(Value /*type*/) {
+      auto* pixel = errors.data<Value>();
+      for (int row = 0; row < examples * shape.pixels(); ++row, pixel += errors.depth()) {
+        const float* deltas =
+            &output_deltas_(row / shape.pixels(), first + row % shape.pixels() * shape.channels);
+        for (int unit = 0; unit < shape.channels; ++unit) {
+          const std::uint32_t bits = bits_as<Value>(deltas[unit]);
+          std::memcpy(pixel + unit, &bits, sizeof(Value));
+        }
+      }
+    });
+    first += shape.size();
+  }
 
-  for (std::size_t index = layers; index-- > 0;) {
-    find_deltas(trainee, index);
-    propagate_back(trainee, index);
+  for (Node node = network.last(); node > 0; --node) {
+    find_deltas(model, node, gradients[node - 1]);
+    weight_gradient(network.layer(node), node, gradients[node - 1].weights);
+    propagate_back(model, node);
   }
   return error;
 }
 
-void BatchGradient::prepare(const Network& network, int examples) {
-  if (outputs_.rows() == examples) return;
-  layout_ = Layout(network, network.input, examples);
-  planes_.clear();
-  for (const Plane& plane : layout_.planes) planes_.emplace_back(Row::Zero(plane.size()));
-  errors_ = planes_;
-  buffers_.assign(network.layers.size(), {});
-  gradients_.resize(network.layers.size());
-  for (std::size_t index = 0; index < network.layers.size(); ++index) {
-    const Layer& layer = network.layers[index];
-    const int width = padded(layer.units());
-    Buffers& buffers = buffers_[index];
-    buffers.sums.resize(std::ssize(layout_.reaches[index].windows), width);
-    buffers.deltas.resizeLike(buffers.sums);
-    buffers.scale.setOnes(1, width);
-    buffers.sum_rows = ramp(buffers.sums.rows(), width);
-    buffers.gradient_rows = ramp(layer.inputs(), width);
-    buffers.units = ramp(layer.units());
-    gradients_[index].weights.resize(layer.inputs(), width);
+void BatchGradient::prepare(const TrainingNetwork& model, int examples) {
+  const Network& network = model.network;
+  std::vector<Number> numbers(network.layers.size() + 1, model.number);
+  for (const Node head : network.heads()) numbers[head] = Number::float32;
+  layout_.reset(network, network.input, examples, numbers);
+  buffers_.resize(numbers.size());
+  const int group = per_word(model.number);
+  for (Node node = 1; node <= network.last(); ++node) {
+    const Layer& layer = network.layer(node);
+    const Plane& plane = layout_.planes[node];
+    Buffers& buffers = buffers_[node];
+    const bool is_normalised = model.norms[node - 1].is_used();
+    buffers.sums.reset(plane.shape(), 0, plane.depth(), is_normalised ? examples : 0, model.number);
+    buffers.sum_rows = buffers.sums.pixels();
+    buffers.errors.reset(plane.shape(), plane.border(), plane.depth(), examples, model.number);
+    buffers.scale.setOnes(1, plane.depth());
+    buffers.weight_taps = tap_offsets(layer, layout_.planes[layer.input], 1);
+    buffers.weight_windows = layout_.layers[node].windows;
+    buffers.weight_windows.resize((examples + group - 1) / group * plane.shape().pixels());
+    for (int& offset : buffers.weight_taps) offset *= group;
+    for (int& offset : buffers.weight_windows) offset *= group;
+    buffers.gradient_rows = ramp(layer.inputs(), plane.depth());
+    prepare_deltas(layer, node, model.number);
   }
-  outputs_.resize(examples, network.output_shape().size());
+  outputs_.resize(examples, network.output_size());
   output_deltas_.resizeLike(outputs_);
 }
 
-void BatchGradient::propagate_forward(const Trainee& trainee, std::size_t index) {
-  const Layer& layer = trainee.network.layers[index];
-  const Normaliser& normaliser = trainee.normalisers[index];
-  const Reach& reach = layout_.reaches[index];
-  Buffers& buffers = buffers_[index];
-  LayerGradient& gradient = gradients_[index];
-  const Matrix& sums = buffers.sums;
-  multiply({planes_[index].data(), reach.windows, reach.taps}, strided(trainee.packed[index]),
-           {buffers.sums.data(), buffers.sum_rows});
-
-  copy_padded(layer.bias, buffers.shift);
-  if (normaliser.is_used()) {
-    if (trainee.frozen_statistics) {
-      copy_padded(normaliser.mean, gradient.mean);
-      copy_padded(normaliser.variance, gradient.variance);
-    } else {
-      sum_columns(sums, gradient.mean, gradient.variance, [&](auto row, auto column) {
-        const Lanes sum = load(&sums(row, column));
-        return LanePair{sum, sum * sum};
-      });
-      const auto count = static_cast<float>(sums.rows());
-      gradient.mean /= count;
-      gradient.variance = (gradient.variance / count - gradient.mean.cwiseAbs2()).cwiseMax(0);
+// Input pixel y is seen at row k of the window of output pixel (y + border - k) / stride.
+void BatchGradient::prepare_deltas(const Layer& layer, Node node, Number number) {
+  const Plane& plane = layout_.planes[node];
+  const Plane& below = layout_.planes[layer.input];
+  const Shape shape = below.shape();
+  const int stride = layer.is_convolution() ? layer.window.stride : shape.pixels();
+  const int border = layer.window.border;
+  const int overhang = std::max({(layer.window.size - 1 - border) / stride,
+                                 (shape.height - 1 + border) / stride + 1 - plane.shape().height,
+                                 (shape.width - 1 + border) / stride + 1 - plane.shape().width, 0});
+  Buffers& buffers = buffers_[node];
+  Plane& deltas = buffers.deltas;
+  deltas.reset(plane.shape(), layer.input > 0 ? overhang : 0, plane.depth(), plane.examples(),
+               number);
+  buffers.delta_rows = deltas.pixels();
+  buffers.phases.clear();
+  if (layer.input == 0) return;
+  const int width = window_shape(layer, shape).width;
+  for (const auto& [y, x, window_pixels] : phases_of(layer, shape)) {
+    const Shape count{(shape.height - 1 - y) / stride + 1, (shape.width - 1 - x) / stride + 1};
+    PhaseOffsets phase{deltas.grid(0, 0, 1, count), {}, below.grid(y, x, stride, count)};
+    for (const int pixel : window_pixels) {
+      const int start = (y + border - pixel / width) / stride * deltas.line() +
+                        (x + border - pixel % width) / stride * deltas.depth();
+      for (int unit = 0; unit < layer.units(); unit += per_word(number)) {
+        phase.taps.push_back(start + unit);
+      }
     }
-    copy_padded(normaliser.gain, buffers.scale);
-    buffers.scale.array() *= inverse_deviation(gradient.variance);
+    buffers.phases.push_back(std::move(phase));
+  }
+}
+
+void BatchGradient::propagate_forward(const TrainingNetwork& model, Node node,
+                                      LayerGradient& gradient) {
+  const Layer& layer = model.network.layer(node);
+  const BatchNorm& norm = model.norms[node - 1];
+  const LayerOffsets& offsets = layout_.layers[node];
+  Buffers& buffers = buffers_[node];
+  Plane& plane = layout_.planes[node];
+  const Gathered windows{layout_.planes[layer.input].data(), offsets.windows, offsets.taps,
+                         model.number};
+  copy_padded(layer.bias, buffers.shift);
+  if (norm.is_used()) {
+    multiply(windows, packed(model.forward[node - 1]), buffers.sums.at(buffers.sum_rows));
+    if (model.frozen_statistics) {
+      copy_padded(norm.mean, gradient.mean);
+      copy_padded(norm.variance, gradient.variance);
+    } else {
+      find_statistics(buffers.sums, gradient.mean, gradient.variance);
+    }
+    copy_padded(norm.gain, buffers.scale);
+    buffers.scale.array() *= inverse_deviation(gradient.variance).array();
     buffers.shift -= gradient.mean.cwiseProduct(buffers.scale);
   }
 
-  const bool is_relu = layer.activation == Activation::relu;
-  const float floor = is_relu ? 0 : kNoFloor;
-  Row& outputs = planes_[index + 1];
-  const Eigen::Index width = sums.cols();
-  const float* sum = sums.data();
-  const float* scale = buffers.scale.data();
-  const float* shift = buffers.shift.data();
-  for (const int pixel : layout_.planes[index + 1].pixels) {
-    float* output = &outputs[pixel];
-    for (Eigen::Index unit = 0; unit < width; unit += kLanes, sum += kLanes) {
-      store(output + unit, at_least(load(sum) * load(scale + unit) + load(shift + unit), floor));
-    }
+  Epilogue epilogue{buffers.scale.data(), buffers.shift.data()};
+  if (layer.shortcut) epilogue.addend = layout_.planes[*layer.shortcut].at(offsets.shortcuts);
+  if (layer.activation == Activation::relu) epilogue.floor = 0;
+  if (norm.is_used()) {
+    finish_sums(buffers.sums, epilogue, plane.at(offsets.results));
+  } else {
+    multiply(windows, packed(model.forward[node - 1]), plane.at(offsets.results), epilogue);
   }
-  if (!is_relu) activate(layer.activation, {outputs.data(), outputs.size()});
+  if (layer.activation != Activation::relu) {
+    activate(layer.activation, {plane.data(), plane.size()});
+  }
 }
 
-// From -∂E/∂o to -∂E/∂sums, with the gradients of bias and gain on the way.
-void BatchGradient::find_deltas(const Trainee& trainee, std::size_t index) {
-  Buffers& buffers = buffers_[index];
-  LayerGradient& gradient = gradients_[index];
-  const Row& outputs = planes_[index + 1];
-  Row& errors = errors_[index + 1];
+// From -∂E/∂o to -∂E/∂sums, with the gradients of bias, gain and the shortcut on the way.
+void BatchGradient::find_deltas(const TrainingNetwork& model, Node node, LayerGradient& gradient) {
+  const Layer& layer = model.network.layer(node);
+  const LayerOffsets& offsets = layout_.layers[node];
+  Buffers& buffers = buffers_[node];
+  Plane& plane = layout_.planes[node];
   // The objective has already allowed for the output units' slope.
-  const bool is_hidden = index + 1 < buffers_.size();
-  const Activation activation =
-      is_hidden ? trainee.network.layers[index].activation : Activation::linear;
+  const Activation activation = model.network.is_head(node) ? Activation::linear : layer.activation;
   const bool is_relu = activation == Activation::relu;  // done below, to save a pass
   if (!is_relu) {
-    scale_by_slope(activation, {outputs.data(), outputs.size()}, {errors.data(), errors.size()});
+    scale_by_slope(activation, {plane.data(), plane.size()}, {buffers.errors.data(), plane.size()});
   }
-  const Eigen::Index width = buffers.sums.cols();
-  const int* pixels = layout_.planes[index + 1].pixels.data();
-  const float* sums = buffers.sums.data();
-  float* deltas = buffers.deltas.data();
-  sum_columns(buffers.sums, gradient.bias, gradient.gain,
-              [=, error = errors.data(), output = outputs.data()](auto row, auto column) {
-                Lanes delta = load(error + pixels[row] + column);
-                if (is_relu) delta = load(output + pixels[row] + column) > 0 ? delta : Lanes{};
-                store(deltas + row * width + column, delta);
-                return LanePair{delta, delta * load(sums + row * width + column)};
-              });
-  if (!trainee.normalisers[index].is_used()) return;
+  Plane* skipped = layer.shortcut ? &buffers_[*layer.shortcut].errors : nullptr;
+  if (layer.shortcut && !std::exchange(buffers_[*layer.shortcut].has_errors, true))
+    skipped->clear();
+
+  const bool is_normalised = model.norms[node - 1].is_used();
+  const int count = static_cast<int>(offsets.results.size());
+  const int width = plane.depth();
+  const int* delta_rows = buffers.delta_rows.data();
+  gradient.bias.setZero(1, width);
+  gradient.gain.setZero(1, width);
+  vectorised_for(model.number, [&]<typename Isa, typename Value>(Isa, Value) {
+    const Value* outputs = plane.data<Value>();
+    const Value* errors = buffers.errors.data<Value>();
+    const Value* sums = buffers.sums.data<Value>();
+    Value* deltas = buffers.deltas.data<Value>();
+    Value* skips = skipped != nullptr ? skipped->data<Value>() : nullptr;
+    const int* pixels = offsets.results.data();
+    const int* skip_rows = offsets.shortcuts.data();
+    each_band<Isa>(count, width, [=, &gradient](int first, int end, int column) {
+      typename Isa::Floats total{};
+      typename Isa::Floats weighted{};
+      for (int row = first; row < end; ++row) {
+        auto delta = load_floats<Isa>(errors + pixels[row] + column);
+        if (is_relu) {
+          const auto output = load_floats<Isa>(outputs + pixels[row] + column);
+          Instructions<Isa>::keep_if_positive(delta, output);
+        }
+        store_floats<Isa>(deltas + delta_rows[row] + column, delta);
+        if (skips != nullptr) {
+          Value* skip = skips + skip_rows[row] + column;
+          store_floats<Isa>(skip, load_floats<Isa>(skip) + delta);
+        }
+        total += delta;
+        if (is_normalised) weighted += delta * load_floats<Isa>(sums + row * width + column);
+      }
+      add_to(&gradient.bias(column), total);
+      add_to(&gradient.gain(column), weighted);
+    });
+  });
+  if (!is_normalised) return;
 
   const Row spread = inverse_deviation(gradient.variance);
   gradient.gain = (gradient.gain - gradient.bias.cwiseProduct(gradient.mean)).cwiseProduct(spread);
   // Every sum also moves the batch's mean and variance, unless those are frozen.
-  const float share = trainee.frozen_statistics ? 0 : 1 / static_cast<float>(buffers.sums.rows());
-  const Row slope = share * buffers.scale.cwiseProduct(gradient.gain).cwiseProduct(spread);
-  const Row offset =
-      share * buffers.scale.cwiseProduct(gradient.bias) - slope.cwiseProduct(gradient.mean);
-  const float* scale = buffers.scale.data();
-  for (const float* end = sums + buffers.sums.size(); sums < end; sums += width, deltas += width) {
-    for (Eigen::Index unit = 0; unit < width; unit += kLanes) {
-      store(deltas + unit, load(deltas + unit) * load(scale + unit) -
-                               load(sums + unit) * load(&slope[unit]) - load(&offset[unit]));
-    }
-  }
+  const float share = model.frozen_statistics ? 0 : 1 / static_cast<float>(count);
+  const Row slopes = share * buffers.scale.cwiseProduct(gradient.gain).cwiseProduct(spread);
+  const Row shifts =
+      share * buffers.scale.cwiseProduct(gradient.bias) - slopes.cwiseProduct(gradient.mean);
+  vectorised_for(model.number, [&]<typename Isa, typename Value>(Isa, Value) {
+    using Floats = typename Isa::Floats;
+    const Value* sums = buffers.sums.data<Value>();
+    Value* deltas = buffers.deltas.data<Value>();
+    each_band<Isa>(
+        count, width, [&, sums, deltas, delta_rows, width](int first, int end, int column) {
+          const auto scale = load<Floats>(&buffers.scale(column));
+          const auto slope = load<Floats>(&slopes(column));
+          const auto shift = load<Floats>(&shifts(column));
+          for (int row = first; row < end; ++row) {
+            Value* delta = deltas + delta_rows[row] + column;
+            store_floats<Isa>(delta, load_floats<Isa>(delta) * scale - shift -
+                                         load_floats<Isa>(sums + row * width + column) * slope);
+          }
+        });
+  });
 }
 
-void BatchGradient::propagate_back(const Trainee& trainee, std::size_t index) {
-  const Reach& reach = layout_.reaches[index];
-  const Buffers& buffers = buffers_[index];
-  Matrix& weights = gradients_[index].weights;
-  weights.setZero();
-  multiply_add({planes_[index].data(), reach.taps, reach.windows}, strided(buffers.deltas),
-               {weights.data(), buffers.gradient_rows});
-  if (index == 0) return;
+// This sum runs over pixels, so in bfloat16 each word must hold two pixels' values: the same
+// pixel's, from an example in the first half of the batch and from one in the second.
+void BatchGradient::weight_gradient(const Layer& layer, Node node, Matrix& gradient) {
+  Buffers& buffers = buffers_[node];
+  Plane& below = layout_.planes[layer.input];
+  Plane& deltas = buffers.deltas;
+  const bool is_paired = deltas.number() == Number::bfloat16;
+  const int half = (deltas.examples() + 1) / 2;
+  const int rows = static_cast<int>(buffers.weight_windows.size());
+  const int width = deltas.depth();
+  grow(packed_deltas_, Eigen::Index{rows} * width);
+  if (is_paired) grow(paired_inputs_, Eigen::Index{half} * below.example_size());
+  vectorised([&](auto /*isa*/) {
+    if (is_paired) {
+      const int size = half * below.example_size();
+      interleave(below.data<Bfloat16>(), size, size, paired_inputs_.data());
+    }
+    const int run = deltas.shape().width * width;  // a line of pixels
+    for (int row = 0; row < rows; row += deltas.shape().width) {
+      float* words = &packed_deltas_[Eigen::Index{row} * width];
+      const int start = buffers.delta_rows[row];
+      if (is_paired) {
+        interleave(deltas.data<Bfloat16>() + start, half * deltas.example_size(), run, words);
+      } else {
+        std::copy_n(deltas.data() + start, run, words);
+      }
+    }
+  });
+  gradient.setZero(layer.inputs(), width);
+  multiply_add({is_paired ? paired_inputs_.data() : below.data(), buffers.weight_taps,
+                buffers.weight_windows, deltas.number()},
+               {packed_deltas_.data(), width}, {gradient.data(), buffers.gradient_rows});
+}
 
-  // Each line of a window lies in one piece, so it takes one product.
-  const Matrix& transposed = trainee.transposed[index];
-  const int lines = std::max(trainee.network.layers[index].window.size, 1);
-  const int run = static_cast<int>(transposed.cols()) / lines;
-  errors_[index].setZero();
-  for (int line = 0; line < lines; ++line) {
-    multiply_add({buffers.deltas.data(), buffers.sum_rows, buffers.units},
-                 {&transposed(0, line * run), transposed.cols(), run},
-                 {&errors_[index][line * layout_.planes[index].line()], reach.windows});
+void BatchGradient::propagate_back(const TrainingNetwork& model, Node node) {
+  Buffers& below = buffers_[model.network.layer(node).input];
+  Eigen::Index first_row = 0;
+  for (const PhaseOffsets& phase : buffers_[node].phases) {
+    const Scattered errors = below.errors.at(phase.results);
+    multiply({buffers_[node].deltas.data(), phase.windows, phase.taps, model.number},
+             packed(model.backward[node - 1], first_row), errors,
+             {.addend = below.has_errors ? errors : Scattered{}});
+    first_row += std::ssize(phase.taps);
   }
+  below.has_errors = true;
 }
 
 }  // namespace facedir

@@ -4,37 +4,9 @@
 #include <vector>
 
 #include "nn/layout.hpp"
-#include "nn/network.hpp"
+#include "nn/training_network.hpp"
 
 namespace facedir {
-
-// Batch normalisation of one layer: each unit's sums are standardised over the batch and scaled by
-// `gain` before the bias is added. It exists only in training, and is then folded into the weights.
-struct Normaliser {
-  Matrix gain;  // 1 x units, as are the running statistics; empty where there is no normaliser
-  Matrix mean;
-  Matrix variance;
-
-  bool is_used() const { return gain.size() > 0; }
-};
-
-// A network in training, with the padded copies of its weights that the products need.
-struct Trainee {
-  Network network;
-  std::vector<Normaliser> normalisers;  // one per layer
-  bool frozen_statistics = false;       // normalise by the running statistics, as after training
-  std::vector<Matrix> packed;
-  std::vector<Matrix> transposed;
-
-  // With `normalise`, every hidden layer gets a normaliser.
-  Trainee(Network start, bool normalise);
-
-  // Call after changing a layer's weights.
-  void repack(std::size_t layer);
-
-  // The plain network that computes the same as this one with frozen statistics.
-  Network folded() const;
-};
 
 struct Batch {
   Matrix inputs;  // a row per example
@@ -54,35 +26,46 @@ struct LayerGradient {
   Matrix variance;
 };
 
-// Backpropagation over a batch of examples, for every kind of layer. One per thread.
+// Backpropagation over a batch of examples, through any graph of layers. It holds one thread's
+// buffers for one network.
 class BatchGradient {
  public:
-  // Returns the summed E.
-  double compute(const Trainee& trainee, const Batch& batch, const Objective& objective);
-
-  std::vector<LayerGradient>& layers() { return gradients_; }
+  // Fills `gradients`, one per layer, and returns the summed E.
+  double compute(const TrainingNetwork& model, const Batch& batch, const Objective& objective,
+                 std::vector<LayerGradient>& gradients);
 
  private:
+  struct PhaseOffsets {
+    std::vector<int> windows;  // in the deltas
+    std::vector<int> taps;
+    std::vector<int> results;  // in the errors below
+  };
   struct Buffers {
-    Matrix sums;    // output pixels x padded units, before normalising and bias
-    Matrix deltas;  // likewise
-    Matrix scale;   // 1 x padded units: net = sums * scale + shift
+    Plane sums;    // before normalising and bias; only where that is done
+    Plane errors;  // -∂E/∂o, laid out as the layer's values are
+    Plane deltas;  // -∂E/∂sums, inside the border that the phases need
+    bool has_errors = false;
+    Matrix scale;  // 1 x padded units: net = sums * scale + shift
     Matrix shift;
     std::vector<int> sum_rows;
+    std::vector<int> delta_rows;
+    std::vector<int> weight_taps;  // these two address the input as `weight_gradient` lays it out
+    std::vector<int> weight_windows;
     std::vector<int> gradient_rows;
-    std::vector<int> units;
+    std::vector<PhaseOffsets> phases;
   };
 
-  void prepare(const Network& network, int examples);
-  void propagate_forward(const Trainee& trainee, std::size_t index);
-  void find_deltas(const Trainee& trainee, std::size_t index);
-  void propagate_back(const Trainee& trainee, std::size_t index);
+  void prepare(const TrainingNetwork& model, int examples);
+  void prepare_deltas(const Layer& layer, Node node, Number number);
+  void propagate_forward(const TrainingNetwork& model, Node node, LayerGradient& gradient);
+  void find_deltas(const TrainingNetwork& model, Node node, LayerGradient& gradient);
+  void weight_gradient(const Layer& layer, Node node, Matrix& gradient);
+  void propagate_back(const TrainingNetwork& model, Node node);
 
   Layout layout_;
-  std::vector<Row> planes_;  // outputs, as `layout_` places them
-  std::vector<Row> errors_;  // -∂E/∂o, likewise
-  std::vector<Buffers> buffers_;
-  std::vector<LayerGradient> gradients_;
+  std::vector<Buffers> buffers_;  // by node
+  Row paired_inputs_;
+  Row packed_deltas_;
   Matrix outputs_;
   Matrix output_deltas_;
 };

@@ -15,19 +15,20 @@ void dot_tile(const Matrix& inputs, std::span<const int> left, std::span<const i
   };
   const float* lefts[3] = {row(left, 0), row(left, 1), row(left, 2)};
   const float* rights[4] = {row(right, 0), row(right, 1), row(right, 2), row(right, 3)};
-  Lanes sums[3][4] = {};
-  for (Eigen::Index at = 0; at < inputs.cols(); at += kLanes) {
+  vectorised([&]<typename Isa>(Isa /*isa*/) {
+    using Floats = typename Isa::Floats;
+    Floats sums[12] = {};
+    for (Eigen::Index at = 0; at < inputs.cols(); at += Isa::kLanes) {
+#pragma GCC unroll 12
+      for (int k = 0; k < 12; ++k) {
+        sums[k] += load<Floats>(lefts[k % 3] + at) * load<Floats>(rights[k / 3] + at);
+      }
+    }
 #pragma GCC unroll 12
     for (int k = 0; k < 12; ++k) {
-      sums[k % 3][k / 3] += load(lefts[k % 3] + at) * load(rights[k / 3] + at);
+      if (k % 3 < dots.rows() && k / 3 < dots.cols()) dots(k % 3, k / 3) = sum_of_lanes(sums[k]);
     }
-  }
-#pragma GCC unroll 12
-  for (int k = 0; k < 12; ++k) {
-    Eigen::Vector<float, kLanes> lanes;
-    store(lanes.data(), sums[k % 3][k / 3]);
-    if (k % 3 < dots.rows() && k / 3 < dots.cols()) dots(k % 3, k / 3) = lanes.sum();
-  }
+  });
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ BlockedLayer::BlockedLayer(const FirstLayerSetup& setup)
       rows_(ramp(std::max<Eigen::Index>(settled_.rows(), 64), settled_.cols())) {}
 
 void BlockedLayer::settled_sums(std::span<const int> block, Matrix& sums) {
-  multiply({inputs_.data(), row_offsets(inputs_, block), taps_}, strided(settled_),
+  multiply({inputs_.data(), row_offsets(inputs_, block), taps_}, packed(settled_),
            {sums.data(), rows_});
 }
 
@@ -67,16 +68,20 @@ void BlockedLayer::settle(std::span<const int> block, const Matrix& steps) {
 
 void BlockedLayer::add_examples(std::span<const int> examples, const Matrix& steps,
                                 Matrix& weights) const {
-  multiply_add({inputs_.data(), taps_, row_offsets(inputs_, examples)}, strided(steps),
+  multiply_add({inputs_.data(), taps_, row_offsets(inputs_, examples)}, packed(steps),
                {weights.data(), rows_});
 }
 
-Matrix BlockedLayer::validation_sums() const { return product(validation_inputs_, snapshot()()); }
-
-std::function<Matrix()> BlockedLayer::snapshot() const {
+Matrix BlockedLayer::true_weights() const {
   Matrix weights = settled_;
   add_examples(recent_examples(), recent_corrections(), weights);
-  return [weights] { return weights; };
+  return weights;
+}
+
+Matrix BlockedLayer::validation_sums() const { return product(validation_inputs_, true_weights()); }
+
+std::function<Matrix()> BlockedLayer::snapshot() const {
+  return [weights = true_weights()] { return weights; };
 }
 
 }  // namespace facedir

@@ -17,6 +17,7 @@ class BlockedLayer final : public DeferredLayer {
   void find_dots(std::span<const int> block, std::span<const int> window, Matrix& dots) override;
   void settle(std::span<const int> block, const Matrix& steps) override;
   void add_examples(std::span<const int> examples, const Matrix& steps, Matrix& weights) const;
+  Matrix true_weights() const;
 
   const Matrix& inputs_;
   const Matrix& validation_inputs_;

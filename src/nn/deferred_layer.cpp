@@ -47,8 +47,8 @@ void DeferredLayer::find_sums(std::span<const int> upcoming, float* net) {
     dots_.array() *= shares_.array();
   }
   const auto t = static_cast<Eigen::Index>(position_);
-  multiply({&dots_(t, 0), kOneRow, std::span(columns_).first(memory_ + position_)}, strided(steps_),
-           {net, kOneRow}, &sums_(t, 0));
+  multiply({&dots_(t, 0), kOneRow, std::span(columns_).first(memory_ + position_)}, packed(steps_),
+           {net, kOneRow}, {.bias = &sums_(t, 0)});
 }
 
 void DeferredLayer::update(const Row& delta) {

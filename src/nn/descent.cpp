@@ -12,34 +12,34 @@ namespace {
 std::unique_ptr<Learner> make_batch_learner(const Network& start, const Examples& training,
                                             const Examples& validation, const Descent& descent) {
   const auto order = std::make_shared<std::vector<int>>(ramp(training.size()));
-  Course course;
-  course.epoch_size = training.size();
-  course.target_size = static_cast<int>(training.targets.cols());
-  course.before_epoch = [&, order](int epoch, const Network& /*network*/) {
+  Problem problem;
+  problem.epoch_size = training.size();
+  problem.target_size = static_cast<int>(training.targets.cols());
+  problem.before_epoch = [&, order](int epoch, const Network& /*network*/) {
     Random(~descent.seed, epoch).shuffle(*order);
   };
-  course.example = [&, order](std::int64_t number, float* input, float* target) {
+  problem.example = [&, order](std::int64_t number, float* input, float* target) {
     const int row = (*order)[number % training.size()];
     std::copy_n(training.inputs.row(row).data(), training.inputs.cols(), input);
     std::copy_n(training.targets.row(row).data(), training.targets.cols(), target);
     Random random(descent.seed, number);
     if (descent.augmentation) descent.augmentation(random, input, target);
   };
-  course.objective = [&](const Matrix& outputs, const Matrix& targets, Matrix& deltas) {
+  problem.objective = [&](const Matrix& outputs, const Matrix& targets, Matrix& deltas) {
     const ConstValues o(outputs.data(), outputs.size());
     const ConstValues t(targets.data(), targets.size());
     output_error_terms(descent.loss, start.layers.back().activation, o, t,
                        {deltas.data(), deltas.size()});
     return output_error(descent.loss, o, t);
   };
-  course.validate = [&](const Network& network) -> std::optional<Score> {
+  problem.validate = [&](const Network& network) -> std::optional<Score> {
     if (validation.size() == 0) return std::nullopt;
     return score(network, descent.loss, validation);
   };
   const int size = descent.batch_size == kWholeEpoch
                        ? training.size()
                        : std::min(descent.batch_size, training.size());
-  return std::make_unique<BatchLearner>(start, std::move(course),
+  return std::make_unique<BatchLearner>(start, std::move(problem),
                                         BatchOptions{.batch_size = size,
                                                      .shard_size = std::min(size, 96),
                                                      .optimiser = descent.optimiser,
@@ -49,7 +49,7 @@ std::unique_ptr<Learner> make_batch_learner(const Network& start, const Examples
 
 void require_match(const Network& network, const Examples& examples) {
   if (examples.inputs.cols() != network.input.size() ||
-      examples.targets.cols() != network.output_shape().size() ||
+      examples.targets.cols() != network.output_size() ||
       examples.targets.rows() != examples.size() || examples.size() == 0) {
     throw Error("the examples do not fit the network's inputs and outputs");
   }

@@ -28,7 +28,7 @@ DualLayer::DualLayer(const FirstLayerSetup& setup)
 }
 
 void DualLayer::settled_sums(std::span<const int> block, Matrix& sums) {
-  multiply({gram_.data(), row_offsets(gram_, block), examples_}, strided(mixture_),
+  multiply({gram_.data(), row_offsets(gram_, block), examples_}, packed(mixture_),
            {sums.data(), rows_});
   for (int t = 0; t < std::ssize(block); ++t) sums.row(t) += start_sums_.row(block[t]);
 }

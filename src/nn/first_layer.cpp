@@ -18,25 +18,23 @@ class PlainLayer : public FirstLayer {
 
   void find_sums(std::span<const int> upcoming, float* net) override {
     x_ = setup_.inputs.row(upcoming.front()).data();
-    multiply({x_, kOneRow, taps_}, strided(setup_.weights), {net, kOneRow});
+    multiply({x_, kOneRow, taps_}, packed(setup_.weights), {net, kOneRow});
   }
 
   void update(const Row& delta) override {
-    const auto [eta, alpha, lambda] = setup_.step;
-    const Eigen::Index rows = change_.rows();
-    const Eigen::Index width = change_.cols();
-    const float* deltas = delta.data();
-    float* weights = setup_.weights.data();
-    float* changes = change_.data();
-    for (Eigen::Index i = 0; i < rows; ++i, weights += width, changes += width) {
-      const float kept = i + 1 < rows ? 1 - eta * lambda : 1;  // the bias does not decay
-      const float eta_x = eta * x_[i];
-      for (Eigen::Index j = 0; j < width; j += kLanes) {
-        const Lanes change = eta_x * load(deltas + j) + alpha * load(changes + j);
-        store(changes + j, change);
-        store(weights + j, kept * load(weights + j) + change);
+    vectorised([&, step = setup_.step, deltas = delta.data()](auto /*isa*/) {
+      for (Eigen::Index i = 0; i < change_.rows(); ++i) {
+        const bool is_bias = i + 1 == change_.rows();
+        const float kept = is_bias ? 1 : 1 - step.rate * step.weight_decay;
+        const float eta_x = step.rate * x_[i];
+        float* w = &setup_.weights(i, 0);
+        float* change = &change_(i, 0);
+        each_index(padded(change_.cols()), [=](auto j) {
+          change[j] = eta_x * deltas[j] + step.momentum * change[j];
+          w[j] = kept * w[j] + change[j];
+        });
       }
-    }
+    });
   }
 
   Matrix validation_sums() const override {

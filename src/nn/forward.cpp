@@ -3,80 +3,117 @@
 #include <algorithm>
 #include <utility>
 
-#include "nn/product.hpp"
-
 namespace facedir {
+namespace {
 
-ForwardPass::ForwardPass(Network network, Precision precision) : network_(std::move(network)) {
-  if (precision == Precision::fast && FixedPointNetwork::can_run(network_)) {
-    fixed_point_.emplace(network_);
-    return;
+// Two rows: the largest size among each unit's weights, and the sum of their sizes.
+Matrix largest_and_total(const Matrix& weights) {
+  Matrix result = Matrix::Constant(2, weights.cols(), 1e-12F);
+  vectorised([&, most = &result(0, 0), sum = &result(1, 0)](auto /*isa*/) {
+    for (const auto& row : weights.rowwise()) {
+      each_index(row.size(), [=, values = row.data()](auto unit) {
+        most[unit] = clamped(std::abs(values[unit]), most[unit], kUnbounded);
+        sum[unit] += std::abs(values[unit]);
+      });
+    }
+  });
+  return result;
+}
+
+// Each unit's weights become as large as their type holds, and as cannot overflow a 32-bit sum.
+Row whole_number_gains(const Matrix& weights, Quantisation input) {
+  const Matrix sizes = largest_and_total(weights);
+  const float limit = input.bits <= 8 ? 127 : 32000;
+  return (limit / sizes.row(0).array()).min(2e9F / input.largest() / sizes.row(1).array());
+}
+
+}  // namespace
+
+MatrixView ForwardPass::Scratch::values(Node node) {
+  const auto rows = layout_.planes[node].rows();
+  return {rows.data(), rows.rows(), rows.cols(), Eigen::OuterStride(rows.outerStride())};
+}
+
+ForwardPass::ForwardPass(Network network, Precision precision)
+    : network_(std::move(network)), layers_(network_.layers.size() + 1) {
+  for (Node node = 0; node <= network_.last(); ++node) {
+    const Quantisation asked = network_.quantisation(node);
+    const bool is_whole = precision == Precision::fast && asked.bits > 0;
+    // Other processors gain nothing from bytes, and keep the same numbers in 16 bits.
+    const bool is_bytes = asked.bits <= 8 && node > 0 &&
+                          network_.layer(node).activation == Activation::relu &&
+                          instruction_set() >= InstructionSet::avx512;
+    steps_.push_back(is_whole ? asked : Quantisation{});
+    numbers_.push_back(!is_whole ? Number::float32 : (is_bytes ? Number::uint8 : Number::int16));
+    if (node == 0) continue;
+    const Layer& layer = network_.layer(node);
+    const Quantisation input = steps_[layer.input];
+    layers_[node] = pack_layer(
+        node, numbers_[layer.input],
+        input.bits > 0 ? whole_number_gains(layer.weights, input) : Row::Ones(layer.units()));
   }
-  for (const Layer& layer : network_.layers) {
-    copy_padded(layer.weights, weights_.emplace_back());
-    copy_padded(layer.bias, biases_.emplace_back());
+  constexpr int kFirstLevelCache = 8192;  // floats
+  const Layer& first = network_.layers.front();
+  if (precision == Precision::fast && numbers_[0] == Number::float32 &&
+      network_.is_fully_connected() && first.activation == Activation::sigmoid &&
+      first.weights.size() > kFirstLevelCache && run_length(first, network_.input) % 2 == 0) {
+    const Row largest = largest_and_total(first.weights).row(0);
+    compact_first_ = pack_layer(1, Number::int16, 32767 / largest.array());
   }
+}
+
+ForwardPass::PackedLayer ForwardPass::pack_layer(Node node, Number number, const Row& gain) const {
+  const Layer& layer = network_.layer(node);
+  PackedLayer result;
+  pack(layer.weights, run_length(layer, network_.shapes()[layer.input]), number, result.weights,
+       gain.data());
+  copy_padded(steps_[layer.input].step / steps_[node].step / gain.array(), result.scale);
+  copy_padded(layer.bias / steps_[node].step, result.bias);
+  return result;
 }
 
 MatrixView ForwardPass::run(const float* inputs, Shape shape, int examples,
                             Scratch& scratch) const {
-  const std::vector<Plane>& planes = scratch.layout_.planes;
-  if (planes.empty() || planes[0].shape != shape || planes[0].examples != examples) {
-    prepare(shape, examples, scratch);
-  }
-  float* outputs = scratch.planes_.back().data();
-  if (fixed_point_) {
-    fixed_point_->run(inputs, scratch.layout_, scratch.fixed_planes_, outputs);
-  } else {
-    run_floats(inputs, scratch);
-  }
-  const Plane& last = planes.back();
-  return {outputs, std::ssize(last.pixels), last.shape.channels, Eigen::OuterStride(last.depth)};
-}
-
-void ForwardPass::prepare(Shape shape, int examples, Scratch& scratch) const {
-  scratch.layout_ = Layout(network_, shape, examples);
-  if (fixed_point_) FixedPointNetwork::pair_taps(scratch.layout_);
-  const std::vector<Plane>& planes = scratch.layout_.planes;
-  scratch.planes_.resize(planes.size());
-  scratch.fixed_planes_.resize(planes.size());
-  for (std::size_t index = 0; index < planes.size(); ++index) {
-    if (fixed_point_ && index + 1 < planes.size()) {
-      scratch.fixed_planes_[index].assign(planes[index].size(), 0);
+  Layout& layout = scratch.layout_;
+  if (!layout.fits(shape, examples)) layout.reset(network_, shape, examples, numbers_);
+  const bool is_in_place =
+      numbers_[0] == Number::float32 && layout.planes[0].example_size() == shape.size();
+  if (!is_in_place) layout.planes[0].fill(inputs, steps_[0]);
+  for (Node node = 1; node <= network_.last(); ++node) {
+    const Layer& layer = network_.layer(node);
+    const LayerOffsets& offsets = layout.layers[node];
+    Plane& plane = layout.planes[node];
+    Epilogue epilogue{layers_[node].scale.data(), layers_[node].bias.data()};
+    if (steps_[node].bits > 0) epilogue.ceiling = steps_[node].largest();
+    epilogue.floor = layer.activation == Activation::relu ? 0 : -epilogue.ceiling;
+    if (const auto from = layer.shortcut) {
+      epilogue.addend = layout.planes[*from].at(offsets.shortcuts);
+      epilogue.addend_scale = steps_[*from].step / steps_[node].step;
+    }
+    const float* below =
+        layer.input == 0 && is_in_place ? inputs : layout.planes[layer.input].data();
+    if (node == 1 && examples == 1 && compact_first_) {
+      multiply_row(below, layer.inputs() / 2, packed(compact_first_->weights), plane.data(),
+                   compact_first_->scale.data(), compact_first_->bias.data());
     } else {
-      scratch.planes_[index].setZero(planes[index].size());
+      multiply({below, offsets.windows, offsets.taps, numbers_[layer.input]},
+               packed(layers_[node].weights), plane.at(offsets.results), epilogue);
+    }
+    if (layer.activation != Activation::relu) {
+      activate(layer.activation, {plane.data(), plane.size()});
     }
   }
-}
-
-void ForwardPass::run_floats(const float* inputs, Scratch& scratch) const {
-  const Layout& layout = scratch.layout_;
-  std::vector<Row>& planes = scratch.planes_;
-  if (layout.planes[0].border > 0) {
-    layout.place_input(inputs, planes[0].data());
-    inputs = planes[0].data();
-  }
-  for (std::size_t index = 0; index < weights_.size(); ++index) {
-    const Activation activation = network_.layers[index].activation;
-    const bool is_relu = activation == Activation::relu;
-    Row& outputs = planes[index + 1];
-    multiply({inputs, layout.reaches[index].windows, layout.reaches[index].taps},
-             strided(weights_[index]), {outputs.data(), layout.planes[index + 1].pixels},
-             biases_[index].data(), is_relu ? 0 : kNoFloor);
-    if (!is_relu) activate(activation, {outputs.data(), outputs.size()});
-    inputs = outputs.data();
-  }
+  return scratch.values(network_.last());
 }
 
 Matrix ForwardPass::run(const Matrix& inputs) const {
-  const int batch = network_.is_fully_connected() ? 48 : 2;  // as many as stay in cache
-  const Shape output = network_.output_shape();
-  Matrix outputs(inputs.rows(), output.size());
+  const int batch = network_.is_fully_connected() ? 48 : 1;  // as many as stay in cache
+  Matrix outputs(inputs.rows(), network_.output_size());
   Scratch scratch;
   for (int first = 0; first < inputs.rows(); first += batch) {
     const int count = std::min(batch, static_cast<int>(inputs.rows()) - first);
-    const MatrixView result = run(inputs.row(first).data(), network_.input, count, scratch);
-    Eigen::Map<Matrix>(outputs.row(first).data(), result.rows(), result.cols()) = result;
+    run(inputs.row(first).data(), network_.input, count, scratch);
+    scratch.layout_.read_heads(network_, outputs.middleRows(first, count));
   }
   return outputs;
 }

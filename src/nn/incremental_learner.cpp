@@ -112,7 +112,8 @@ std::vector<Layer> IncrementalLearner::upper_layers() const {
     result.push_back({{},
                       layer.activation,
                       layer.w.leftCols(layers_[index - 1].count).transpose(),
-                      layer.w0.head(layer.count)});
+                      layer.w0.head(layer.count),
+                      static_cast<Node>(result.size())});
   }
   return result;
 }
@@ -135,7 +136,7 @@ std::function<Network()> IncrementalLearner::snapshot() {
     const Matrix weights = first_weights().leftCols(first.count);
     Network network{
         input_, {{{}, first.activation, weights.topRows(input_.size()), weights.bottomRows(1)}}};
-    network.layers.insert(network.layers.end(), upper.begin(), upper.end());
+    for (const Layer& layer : upper) ++network.layers.emplace_back(layer).input;
     return network;
   };
 }

@@ -9,14 +9,14 @@ using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMa
 using Row = Eigen::RowVectorXf;
 using MatrixView = Eigen::Map<const Matrix, Eigen::Unaligned, Eigen::OuterStride<>>;
 
-// Floats in one vector register. The kernels work on rows padded to a multiple of this.
-constexpr int kLanes = 8;
+// The kernels work on rows padded to a multiple of this, which every vector width divides.
+constexpr int kRowPadding = 16;
 
 constexpr int padded(Eigen::Index columns) {
-  return static_cast<int>(columns + kLanes - 1) / kLanes * kLanes;
+  return static_cast<int>(columns + kRowPadding - 1) / kRowPadding * kRowPadding;
 }
 
-// Copies `source` into `target`, followed by zero columns up to a multiple of kLanes.
+// Copies `source` into `target`, followed by zero columns up to a multiple of kRowPadding.
 template <typename Source>
 void copy_padded(const Source& source, Matrix& target) {
   if (target.rows() != source.rows() || target.cols() != padded(source.cols())) {

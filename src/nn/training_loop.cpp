@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "nn/lanes.hpp"
+#include "base/simd.hpp"
 
 namespace facedir {
 namespace {

@@ -28,6 +28,11 @@ class Learner {
   // The present weights. Assembling them can cost more than an epoch, so that is left for later,
   // while the learner still lives.
   virtual std::function<Network()> snapshot() = 0;
+
+  Network network() {
+    const std::function<Network()> assemble = snapshot();
+    return assemble();
+  }
 };
 
 // The lecture's three termination conditions, and early stopping. The first one met ends training.

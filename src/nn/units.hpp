@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "base/simd.hpp"
 #include "nn/matrix.hpp"
 
 // What a unit computes, and how wrong it is, in the lecture's symbols: net is the weighted sum,
@@ -30,7 +31,7 @@ inline void activate(Activation activation, Values net) {
     case Activation::linear:
       break;
     case Activation::sigmoid:
-      net = 1 / (1 + (-net).min(80.0F).exp());
+      vectorised_loop(net.size(), [o = net.data()](auto j) { o[j] = 1 / (1 + vector_exp(-o[j])); });
       break;
     case Activation::relu:
       net = net.max(0.0F);

@@ -90,34 +90,53 @@ Plot confidence_plot(const Metrics& metrics, const Model& model) {
   return plot;
 }
 
-std::string thumbnail_tag(const Outcome& outcome) try {
+std::string thumbnail_tag(const Path& path, const std::optional<Box>& box,
+                          const std::string& alt) try {
   constexpr int kSide = 140;
-  const Picture picture = read_picture(outcome.sample.path, {4 * kSide});
+  const Picture picture = read_picture(path, {4 * kSide});
   Box region = whole(picture.pixels);
-  if (const auto box = outcome.face && outcome.face->box ? outcome.face->box : outcome.sample.box) {
-    region = crop_region(box->scaled(1 / picture.reduction));
-  }
+  if (box) region = crop_region(box->scaled(1 / picture.reduction));
   const cv::Size size = to_cv(region).size() * (kSide / region.size());
   Matrix small(std::max(size.height, 1), std::max(size.width, 1));
   resample(view_of(picture.pixels), region, small);
-  return picture_tag(to_grey(as_mat(small)), "jpeg", outcome.verdict());
+  return picture_tag(to_grey(as_mat(small)), "jpeg", alt);
 } catch (const Error&) {
   return "";  // the caption says that it is unreadable
 }
 
-std::string misread_section(const Metrics& metrics) {
+struct Mistake {
+  Path path;
+  std::optional<Box> box;
+  std::string caption;
+};
+
+std::string gallery(const char* title, const std::vector<Mistake>& mistakes) {
   constexpr std::size_t kShown = 120;
-  const std::vector<const Outcome*> misread = metrics.misread();
-  std::string html = fmt::format("<h2>Misread: {}</h2>\n", misread.size());
-  if (misread.size() > kShown) html += fmt::format("<p>The first {} are shown.</p>\n", kShown);
+  std::string html = fmt::format("<h2>{}: {}</h2>\n", title, mistakes.size());
+  if (mistakes.size() > kShown) html += fmt::format("<p>The first {} are shown.</p>\n", kShown);
   html += "<div class=\"row faces\">\n";
-  for (std::size_t index = 0; index < std::min(misread.size(), kShown); ++index) {
-    const Outcome& outcome = *misread[index];
+  for (const auto& [path, box, caption] :
+       std::span(mistakes).first(std::min(mistakes.size(), kShown))) {
     html += fmt::format("<figure>{}<figcaption>{}<br><small>{}</small></figcaption></figure>\n",
-                        thumbnail_tag(outcome), escaped(outcome.verdict()),
-                        escaped(outcome.sample.path.filename().string()));
+                        thumbnail_tag(path, box, caption), escaped(caption),
+                        escaped(path.filename().string()));
   }
   return html + "</div>\n";
+}
+
+std::string misread_sections(const Metrics& metrics) {
+  std::vector<Mistake> misread;
+  for (const Outcome* outcome : metrics.misread()) {
+    const auto& face = outcome->face;
+    misread.push_back({outcome->sample.path, face && face->box ? face->box : outcome->sample.box,
+                       outcome->verdict()});
+  }
+  std::vector<Mistake> extra;
+  for (const FalseFaces& picture : metrics.false_faces) {
+    for (const Box box : picture.boxes) extra.push_back({picture.sample.path, box, "no such face"});
+  }
+  return (metrics.outcomes.empty() ? "" : gallery("Misread", misread)) +
+         (metrics.false_faces.empty() ? "" : gallery("False faces", extra));
 }
 
 }  // namespace
@@ -136,6 +155,7 @@ std::string html_report(const Metrics& metrics, const Model& model) {
   for (const Grouping& grouping : metrics.groupings) {
     if (!grouping.groups.empty()) html += table_tag(grouping_table(metrics, grouping), true);
   }
+  if (metrics.false_per_set.size() > 1) html += table_tag(false_face_table(metrics), true);
   const History& history = model.main().history;
   html += fmt::format("</div>\n<h2>Training: {}</h2>\n<div class=\"row\">\n{}",
                       escaped(outline(model.main().network)), to_svg(error_curves(history)));
@@ -148,7 +168,7 @@ std::string html_report(const Metrics& metrics, const Model& model) {
         "against.</p>\n" +
         picture_tag(draw_weights(model), "png", "each unit's weights as a picture") + '\n';
   }
-  return html + misread_section(metrics) + "</html>\n";
+  return html + misread_sections(metrics) + "</html>\n";
 }
 
 }  // namespace facedir

@@ -1,6 +1,7 @@
 #include "report/metrics_output.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "model/tensor_file.hpp"
 #include "report/rows.hpp"
@@ -30,17 +31,44 @@ std::string aligned(const TextTable& table, bool numbers_right) {
   return text;
 }
 
+std::string interval_text(int part, int total) {
+  const auto [low, high] = wilson_interval(part, total);
+  return fmt::format("{:.1f}% to {:.1f}%", 100 * low, 100 * high);
+}
+
+nlohmann::ordered_json interval_json(int part, int total) {
+  if (total == 0) return nullptr;
+  const auto [low, high] = wilson_interval(part, total);
+  return {rounded(low, 6), rounded(high, 6)};
+}
+
+nlohmann::ordered_json false_json(const FalseTally& tally) {
+  return {{"pictures", tally.pictures},
+          {"with_false_face", tally.with_false_face},
+          {"count", tally.false_faces}};
+}
+
+// Faceless pictures have no outcome.
+int picture_count(const Metrics& metrics) {
+  std::set<Path> paths;
+  for (const FalseFaces& picture : metrics.false_faces) paths.insert(picture.sample.path);
+  for (const Outcome& outcome : metrics.outcomes) paths.insert(outcome.sample.path);
+  return static_cast<int>(paths.size());
+}
+
 nlohmann::ordered_json tally_json(const Tally& tally) {
-  nlohmann::ordered_json entry{
-      {"pictures", tally.pictures},   {"found", tally.found},
-      {"labelled", tally.labelled},   {"correct", tally.right},
-      {"uncertain", tally.uncertain}, {"ok_but_wrong", tally.confidently_wrong},
-      {"accuracy", nullptr},          {"interval", nullptr},
-      {"angle_error", nullptr}};
-  if (tally.labelled > 0) {
-    entry["accuracy"] = rounded(tally.accuracy(), 6);
-    entry["interval"] = {rounded(tally.interval().first, 6), rounded(tally.interval().second, 6)};
-  }
+  nlohmann::ordered_json entry{{"pictures", tally.pictures},
+                               {"faces", tally.faces},
+                               {"found", tally.found},
+                               {"labelled", tally.labelled},
+                               {"correct", tally.right},
+                               {"uncertain", tally.uncertain},
+                               {"ok_but_wrong", tally.confidently_wrong},
+                               {"accuracy", nullptr},
+                               {"interval", interval_json(tally.right, tally.labelled)},
+                               {"found_interval", interval_json(tally.found, tally.faces)},
+                               {"angle_error", nullptr}};
+  if (tally.labelled > 0) entry["accuracy"] = rounded(tally.accuracy(), 6);
   if (tally.with_angles > 0) {
     const cv::Vec3d errors = tally.angle_errors / tally.with_angles;
     entry["angle_error"] = {{"mean", rounded(tally.mean_angle_error(), 3)},
@@ -57,18 +85,24 @@ nlohmann::ordered_json tally_json(const Tally& tally) {
 TextTable headline_table(const Metrics& metrics) {
   const Tally& tally = metrics.overall;
   TextTable table{{"model", metrics.model},
-                  {"data", fmt::format("{}: {} pictures", metrics.data, tally.pictures)},
-                  {"these are", metrics.standing}};
+                  {"data", fmt::format("{}: {} pictures", metrics.data, picture_count(metrics))}};
+  if (tally.faces > 0) table.push_back({"these are", metrics.standing});
   if (tally.labelled > 0) {
-    const auto [low, high] = tally.interval();
-    table.push_back(
-        {"accuracy", fmt::format("{}, 95% interval {:.1f}% to {:.1f}%",
-                                 share_text(tally.right, tally.labelled), 100 * low, 100 * high)});
+    table.push_back({"accuracy", share_text(tally.right, tally.labelled) + ", 95% interval " +
+                                     interval_text(tally.right, tally.labelled)});
     table.push_back({"ok but wrong", share_text(tally.confidently_wrong, tally.labelled)});
   }
-  table.push_back({"uncertain", share_text(tally.uncertain, tally.pictures)});
-  if (metrics.finds_faces)
-    table.push_back({"faces found", share_text(tally.found, tally.pictures)});
+  if (tally.faces > 0) table.push_back({"uncertain", share_text(tally.uncertain, tally.faces)});
+  if (metrics.finds_faces && tally.faces > 0) {
+    table.push_back({"faces found", share_text(tally.found, tally.faces) + ", 95% interval " +
+                                        interval_text(tally.found, tally.faces)});
+  }
+  if (const FalseTally& extra = metrics.false_overall; extra.pictures > 0) {
+    table.push_back(
+        {"false faces",
+         fmt::format("{:.1f} in 100 pictures; pictures with any: {}", extra.in_100_pictures(),
+                     share_text(extra.with_false_face, extra.pictures))});
+  }
   if (tally.with_angles > 0) {
     const cv::Vec3d errors = tally.angle_errors / tally.with_angles;
     table.push_back(
@@ -80,14 +114,29 @@ TextTable headline_table(const Metrics& metrics) {
   return table;
 }
 
+TextTable false_face_table(const Metrics& metrics) {
+  TextTable table{{"set", "false faces", "pictures with any"}};
+  for (const auto& [name, tally] : metrics.false_per_set) {
+    table.push_back({name, std::to_string(tally.false_faces),
+                     share_text(tally.with_false_face, tally.pictures)});
+  }
+  return table;
+}
+
 TextTable grouping_table(const Metrics& metrics, const Grouping& grouping) {
   const bool has_angles = metrics.overall.with_angles > 0;
-  TextTable table{{grouping.title, grouping.key == "per_class" ? "recall" : "accuracy"}};
+  const bool has_labels = metrics.overall.labelled > 0;
+  TextTable table{{grouping.title}};
+  if (has_labels) table[0].emplace_back(grouping.key == "per_class" ? "recall" : "accuracy");
   if (metrics.finds_faces) table[0].emplace_back("faces found");
+  if (metrics.finds_faces && !has_labels) table[0].emplace_back("95% interval");
   if (has_angles) table[0].emplace_back("angle error");
   for (const auto& [name, tally] : grouping.groups) {
-    table.push_back({name, share_text(tally.right, tally.labelled)});
-    if (metrics.finds_faces) table.back().push_back(share_text(tally.found, tally.pictures));
+    table.push_back({name});
+    if (has_labels) table.back().push_back(share_text(tally.right, tally.labelled));
+    if (metrics.finds_faces) table.back().push_back(share_text(tally.found, tally.faces));
+    if (metrics.finds_faces && !has_labels)
+      table.back().push_back(interval_text(tally.found, tally.faces));
     if (!has_angles) continue;
     table.back().push_back(tally.with_angles > 0 ? fmt::format("{:.2f}°", tally.mean_angle_error())
                                                  : "-");
@@ -113,6 +162,7 @@ std::string metrics_text(const Metrics& metrics) {
   for (const Grouping& grouping : metrics.groupings) {
     if (grouping.groups.size() > 1) text += '\n' + aligned(grouping_table(metrics, grouping), true);
   }
+  if (metrics.false_per_set.size() > 1) text += '\n' + aligned(false_face_table(metrics), true);
   const std::vector<const Outcome*> misread = metrics.misread();
   if (!misread.empty()) text += "\nmisread\n";
   for (std::size_t index = 0; index < std::min(misread.size(), kListed); ++index) {
@@ -130,6 +180,22 @@ std::string metrics_json(const Metrics& metrics) {
   nlohmann::ordered_json report{
       {"model", metrics.model}, {"data", metrics.data}, {"standing", metrics.standing}};
   report.update(tally_json(metrics.overall));
+  report["pictures"] = picture_count(metrics);
+  report["false_faces"] = nullptr;
+  if (!metrics.false_faces.empty()) {
+    auto& entry = report["false_faces"] = false_json(metrics.false_overall);
+    for (const auto& [name, tally] : metrics.false_per_set)
+      entry["per_set"][name] = false_json(tally);
+    auto& boxes = entry["boxes"] = nlohmann::ordered_json::array();
+    for (const auto& [sample, found, error] : metrics.false_faces) {
+      for (const Box box : found) {
+        boxes.push_back({{"source", sample.path.string()},
+                         {"box",
+                          {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1),
+                           rounded(box.height, 1)}}});
+      }
+    }
+  }
   report["notes"] = metrics.notes;
   report["confusion"] = {
       {"labels", metrics.labels}, {"answers", metrics.answers}, {"counts", metrics.confusion}};

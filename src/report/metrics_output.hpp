@@ -11,6 +11,7 @@ namespace facedir {
 using TextTable = std::vector<std::vector<std::string>>;
 TextTable headline_table(const Metrics& metrics);
 TextTable grouping_table(const Metrics& metrics, const Grouping& grouping);
+TextTable false_face_table(const Metrics& metrics);
 TextTable confusion_table(const Metrics& metrics);
 
 std::string metrics_text(const Metrics& metrics);

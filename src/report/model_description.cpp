@@ -33,8 +33,8 @@ std::string model_text(const Model& model, const std::string& name) {
     text += printable(fmt::format("{:<16}{}", key, value)) + '\n';
   };
   line("model",
-       fmt::format("{} ({}, format version {})", name, name_of(model.kind), kFormatVersion));
-  line("input", encoding_of(model.kind));
+       fmt::format("{} ({}, format version {})", name, name_of(model.kind), model.format_version));
+  line("input", encoding_of(model));
   line("classes", fmt::format("{}", fmt::join(model.classes, ", ")));
   line("uncertain", fmt::format("below a confidence of {:.3f}", model.min_confidence));
   if (model.kind == ModelKind::whole_frame) {
@@ -44,7 +44,8 @@ std::string model_text(const Model& model, const std::string& name) {
                          limits.min_likeness, limits.min_brightness, limits.max_brightness));
   }
   line("has seen",
-       fmt::format("{} pictures, {} named people", model.pictures.size(), model.people.size()));
+       fmt::format("{} pictures, {} named people", model.pictures.size() / model.fingerprint_words,
+                   model.people.size()));
   for (const auto& [network_name, trained] : model.networks) {
     const History& history = trained.history;
     text += '\n';
@@ -69,14 +70,15 @@ std::string model_text(const Model& model, const std::string& name) {
 }
 
 std::string model_json(const Model& model, const std::string& name) {
-  nlohmann::ordered_json description{{"model", name},
-                                     {"format_version", kFormatVersion},
-                                     {"kind", name_of(model.kind)},
-                                     {"encoding", encoding_of(model.kind)},
-                                     {"classes", model.classes},
-                                     {"min_confidence", tidy(model.min_confidence)},
-                                     {"pictures_seen", model.pictures.size()},
-                                     {"people_seen", model.people.size()}};
+  nlohmann::ordered_json description{
+      {"model", name},
+      {"format_version", model.format_version},
+      {"kind", name_of(model.kind)},
+      {"encoding", encoding_of(model)},
+      {"classes", model.classes},
+      {"min_confidence", tidy(model.min_confidence)},
+      {"pictures_seen", model.pictures.size() / model.fingerprint_words},
+      {"people_seen", model.people.size()}};
   description.update(network_json(model.main()));
   for (const auto& [network_name, trained] : model.networks) {
     description["networks"][network_name] = network_json(trained);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "learn/input_encoder.hpp"
@@ -12,22 +13,62 @@
 namespace facedir {
 namespace {
 
-std::optional<Detection> answer_for(const SamplePicture& sample, const Recogniser& recogniser,
-                                    Recogniser::Scratch& scratch) {
-  if (!recogniser.locator()) return recogniser.recognise(sample.view(), scratch).front();
-  const std::optional<Pose> pose =
-      locate_labelled(*recogniser.locator(), sample.view(), sample.box, scratch.locator);
-  if (!pose) return std::nullopt;
-  Detection face = recogniser.describe(sample.view(), *pose, scratch);
-  face.box = pose->box.scaled(sample.picture.reduction);
-  return face;
-}
-
 Novelty novelty_of(const Model& model, const Sample& sample, std::uint64_t print) {
   if (std::ranges::binary_search(model.pictures, print)) return Novelty::seen_picture;
   if (sample.person.empty()) return Novelty::new_picture;
   const bool is_known = std::ranges::binary_search(model.people, sample.person);
   return is_known ? Novelty::seen_person : Novelty::new_person;
+}
+
+// One search answers for all the rows of a picture.
+Evaluation evaluate_picture(const std::vector<const Sample*>& rows, const Recogniser& recogniser,
+                            Recogniser::Scratch& scratch) {
+  constexpr float kMostFalseOverlap = 0.2F;
+  const Sample& first = *rows.front();
+  const std::optional<Locator>& locator = recogniser.locator();
+  std::optional<SamplePicture> read;
+  std::string error;
+  std::vector<Pose> poses;
+  try {
+    read = read_sample(first, recogniser.enough_pixels());
+    if (locator)
+      poses = locator->search(read->view(), locator->min_face(read->view()), scratch.locator);
+  } catch (const Error& failure) {
+    error = failure.what();
+  }
+  const float reduction = read ? read->picture.reduction : 1;
+  const float asked = locator ? locator->options().min_face : 0;
+
+  Evaluation result;
+  for (const Sample* row : rows) {
+    if (row->is_exhaustive && !row->box && locator) continue;  // there is no face to find
+    const std::uint64_t print = read ? read->fingerprint : fingerprint(row->path, "");
+    Outcome outcome{*row, std::nullopt, error, novelty_of(recogniser.model(), *row, print)};
+    const auto box = row->box ? std::optional(row->box->scaled(1 / reduction)) : std::nullopt;
+    if (read && box) outcome.size = std::sqrt(box->area()) / read->view().bounds().size();
+    const bool is_tiny =
+        row->is_exhaustive && read && box && outcome.size < (asked > 0 ? asked : kCountedSize);
+    if (row->is_ignored || is_tiny) {
+      ++result.passed_over;
+      continue;
+    }
+    if (read && !locator) outcome.face = recogniser.recognise(read->view(), scratch).front();
+    if (const std::optional<Pose> pose = labelled_face(poses, box)) {
+      outcome.face = recogniser.describe(read->view(), *pose, scratch);
+      outcome.face->box = pose->box.scaled(reduction);
+    }
+    result.outcomes.push_back(std::move(outcome));
+  }
+  if (!first.is_exhaustive || !locator) return result;
+  FalseFaces& extra = result.false_faces.emplace_back(FalseFaces{first, {}, error});
+  for (const Pose& pose : poses) {
+    const Box box = pose.box.scaled(reduction);
+    const auto is_its_row = [&](const Sample* row) {
+      return row->box && overlap(box, *row->box) > kMostFalseOverlap;
+    };
+    if (std::ranges::none_of(rows, is_its_row)) extra.boxes.push_back(box);
+  }
+  return result;
 }
 
 }  // namespace
@@ -42,25 +83,25 @@ std::string Outcome::verdict() const {
   return fmt::format("{} read as {} (confidence {:.2f})", sample.label, answer(), face->confidence);
 }
 
-std::vector<Outcome> evaluate(const Dataset& data, const Recogniser& recogniser, int threads,
-                              const CountCallback& progress) {
-  std::vector<Outcome> outcomes(data.samples.size());
+Evaluation evaluate(const Dataset& data, const Recogniser& recogniser, int threads,
+                    const CountCallback& progress) {
+  const std::vector<std::vector<std::size_t>> pictures = data.by_picture();
+  std::vector<Evaluation> parts(pictures.size());
   std::vector<Recogniser::Scratch> scratches(threads);
   std::atomic<std::size_t> done = 0;
-  parallel_for(outcomes.size(), threads, [&](std::size_t index, int thread) {
-    Outcome& outcome = outcomes[index];
-    const Sample& sample = outcome.sample = data.samples[index];
-    outcome.novelty = novelty_of(recogniser.model(), sample, fingerprint(sample.path, ""));
-    try {
-      const SamplePicture picture = read_sample(sample, recogniser.enough_pixels());
-      outcome.novelty = novelty_of(recogniser.model(), sample, picture.fingerprint);
-      outcome.face = answer_for(picture, recogniser, scratches[thread]);
-    } catch (const Error& failure) {
-      outcome.error = failure.what();
-    }
-    if (progress) progress(++done, outcomes.size());
+  parallel_for(pictures.size(), threads, [&](std::size_t index, int thread) {
+    std::vector<const Sample*> rows;
+    for (const std::size_t row : pictures[index]) rows.push_back(&data.samples[row]);
+    parts[index] = evaluate_picture(rows, recogniser, scratches[thread]);
+    if (progress) progress(++done, pictures.size());
   });
-  return outcomes;
+  Evaluation all;
+  for (Evaluation& part : parts) {
+    std::ranges::move(part.outcomes, std::back_inserter(all.outcomes));
+    std::ranges::move(part.false_faces, std::back_inserter(all.false_faces));
+    all.passed_over += part.passed_over;
+  }
+  return all;
 }
 
 std::vector<Outcome> cross_validate(Dataset data, const Model& model, int folds, int threads,

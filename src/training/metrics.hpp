@@ -9,9 +9,13 @@
 
 namespace facedir {
 
-// Counts over a group of pictures. One that is unreadable or shows no face counts as wrong.
+// Wilson's 95% interval for a share.
+std::pair<double, double> wilson_interval(int part, int total);
+
+// Counts over a group of labelled faces. One that is unreadable or not found counts as wrong.
 struct Tally {
   int pictures = 0;
+  int faces = 0;  // more, where a picture has several rows
   int found = 0;
   int labelled = 0;
   int right = 0;
@@ -19,13 +23,21 @@ struct Tally {
   int confidently_wrong = 0;
   int with_angles = 0;     // found, with angles from both the label and the model
   cv::Vec3d angle_errors;  // summed: yaw, pitch, roll in degrees
+  Path last_picture;
 
   void add(const Outcome& outcome);
   double accuracy() const { return static_cast<double>(right) / labelled; }
   double mean_angle_error() const { return angle_errors.dot({1, 1, 1}) / (3 * with_angles); }
+};
 
-  // Wilson's 95% interval for the accuracy.
-  std::pair<double, double> interval() const;
+// Counts over pictures whose every face is labelled.
+struct FalseTally {
+  int pictures = 0;
+  int with_false_face = 0;
+  int false_faces = 0;
+
+  void add(const FalseFaces& picture);
+  double in_100_pictures() const { return 100.0 * false_faces / pictures; }
 };
 
 // Tallies by some property of the pictures.
@@ -47,11 +59,15 @@ struct Metrics {
   std::vector<std::string> answers;  // and its columns
   std::vector<std::vector<int>> confusion;
   std::vector<Outcome> outcomes;
+  std::vector<FalseFaces> false_faces;
+  FalseTally false_overall;
+  std::map<std::string, FalseTally> false_per_set;
+  std::vector<std::string> errors;  // one for each unreadable picture
 
   std::vector<const Outcome*> misread() const;
 };
 
 // Fills in all but the names, and adds to the notes.
-void measure(Metrics& metrics, std::vector<Outcome> outcomes, const Model& model);
+void measure(Metrics& metrics, Evaluation evaluation, const Model& model);
 
 }  // namespace facedir

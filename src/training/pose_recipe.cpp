@@ -1,210 +1,177 @@
+#include "training/pose_recipe.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "face/finder.hpp"
 #include "face/pose.hpp"
-#include "image/encoder.hpp"
-#include "media/picture.hpp"
+#include "media/opencv_bridge.hpp"
 #include "system/parallel.hpp"
-#include "training/scene_training.hpp"
+#include "training/scene.hpp"
 
 namespace facedir {
 namespace {
 
-constexpr int kCrop = 48;  // pixels
-constexpr float kCropFace = kCrop / kCropMargin;
+constexpr int kCrop = 64;  // pixels
+constexpr Encoding kPoseEncoding{1.4F, Normalisation::centre};
+constexpr float kCropFace = kCrop / kPoseEncoding.margin;
+constexpr Point kCropCentre{kCrop / 2.0F, kCrop / 2.0F};
 
-constexpr float kMinPoseConfidence =
-    0.25F;  // within about 2° of a boundary, an answer is uncertain
+constexpr float kMinPoseConfidence = 0.25F;  // about 2° from a boundary
 
-// Targets are laid out like the outputs, but in place of the expected error stands the slack of
-// the rotation in radians, or this if the rotation is unknown.
-constexpr float kUnknownRotation = -1;
+// Chosen on the validation rows.
+constexpr SearchThresholds kPoseThresholds{.min_face = 1.0F / 48,
+                                           .candidate = -2,
+                                           .further = -2,
+                                           .finder_weight = 0.7F,
+                                           .face = 2,
+                                           .smallness = 0,
+                                           .turned = 2,
+                                           .sure = 6,
+                                           .keep = -1.5F,
+                                           .firm = 3,
+                                           .obscure_score = 0,
+                                           .obscure_error = 16,
+                                           .boundary_share = 0};
 
-void encode_canvas(const Matrix& canvas, float* input) {
-  Eigen::Map<Matrix> crop(input, kCrop, kCrop);
-  crop = canvas;
-  standardise(crop);
+const PoseUnits& pose_units() {
+  static const PoseUnits units(pose_network());
+  return units;
 }
 
-void draw_face_crop(const Stage& stage, Treatment treatment, Random& random, float* input,
-                    float* target) {
+void encode_crop_of(const Scene& scene, const PhotoSet& photos, Random& random, float* input) {
+  normalise(scene.draw(photos, kCrop, true, random).cwiseMax(0), kPoseEncoding.normalisation,
+            Eigen::Map<Matrix>(input, kCrop, kCrop));
+}
+
+// A face of a few pixels is hard enough as it is.
+SceneStyle pick_pose_style(const Subject& subject, Random& random) {
+  if (random.chance(subject.box.size() < 32 ? 0.75F : 0.35F)) return SceneStyle::gentle;
+  return random.chance(0.13F) ? SceneStyle::backlit : SceneStyle::harsh;
+}
+
+void draw_face(const PhotoSet& photos, Random& random, float* input, float* target) {
+  const PoseUnits& units = pose_units();
+  const Subject& subject =
+      (random.chance(0.72F) ? photos.posed() : photos.in_context()).pick(random);
   // Most crops are as well placed as a refined box, some as the finder's, a few as after a jump.
   const float kind = random.uniform();
-  const float looseness = kind < 0.5F ? 0.03F : (kind < 0.88F ? 0.07F : 0.15F);
+  const float looseness = kind < 0.55F ? 0.03F : (kind < 0.9F ? 0.07F : 0.14F);
   const Point shift{random.normal(looseness), random.normal(looseness)};
   const float size = kCropFace * std::exp(random.normal(0.02F + 1.3F * looseness));
-  const Portrait& portrait = stage.pick_portrait(random);
-  const Point at = Point{kCrop / 2.0F, kCrop / 2.0F} + shift * kCropFace;
-  const Placement placement = Stage::place(portrait, at, size, random);
-  encode_canvas(stage.draw(portrait, placement, kCrop, random, treatment), input);
+  const float turn = random.uniform();
+  const bool is_any_roll = turn > 0.92F && subject.box.size() > 24;
+  const float degrees = turn < 0.76F ? random.normal(9) : random.within(is_any_roll ? 180 : 58);
+  const Scene scene(subject, pick_pose_style(subject, random), kCropCentre + shift * kCropFace,
+                    size, degrees * kDegree, random);
+  encode_crop_of(scene, photos, random, input);
 
-  const Box box = Stage::placed_box(portrait, placement);
-  target[pose_output::x] = shift.x;
-  target[pose_output::y] = shift.y;
-  target[pose_output::width] = std::log(box.width / kCropFace);
-  target[pose_output::height] = std::log(box.height / kCropFace);
-  target[pose_output::face] = 1;
-  if (!portrait.rotation) return;
-  const Rotation rotation =
-      to_rotation({0, 0, placement.angle / kDegree}) *
-      (placement.mirrored ? mirrored(*portrait.rotation) : *portrait.rotation);
-  std::copy_n(rotation.data(), rotation.size(), target + pose_output::rotation);
-  target[pose_output::error] = portrait.slack * kDegree;
+  const Box box = scene.placement.to_canvas(subject.box);
+  std::ranges::copy(std::array{shift.x, shift.y, std::log(box.width / kCropFace),
+                               std::log(box.height / kCropFace)},
+                    target + units.box);
+  target[units.face] = 1;
+  const auto& rotation = subject.face->rotation;
+  if (!rotation) return;
+  Eigen::Map<Rotation>(target + units.rotation) =
+      to_rotation({0, 0, degrees}) * (scene.placement.mirrored ? mirrored(*rotation) : *rotation);
+  // A search turns such a crop upright and looks again, so a rough answer will do.
+  target[units.error] =
+      (std::abs(degrees) > 70 ? 10 + subject.face->slack : subject.face->slack) * kDegree;
 }
 
-// What the scenes are drawn from. The last third of training is for polish: it adds gentle scenes
-// for precision and backlit ones, and its hard decoys are those that would survive a real search.
-struct Syllabus {
-  const Stage& stage;
-  std::vector<Decoy> decoys;
-  std::vector<Decoy> hard;
-  bool is_polishing = false;
+void draw_pose_scene(const PhotoSet& photos, const std::vector<Subject>& hard, Random& random,
+                     float* input, float* target) {
+  std::fill_n(target, pose_units().error + 1, 0.0F);
+  target[pose_units().error] = kUnknownRotation;
+  if (random.chance(0.76F)) return draw_face(photos, random, input, target);
+  const Subject subject = !hard.empty() && random.chance(0.9F)
+                              ? random.pick(hard)
+                              : photos.pick_negative(0.04F, 0.8F, random);
+  const Point shift{random.normal(0.04F), random.normal(0.04F)};
+  const float size = kCropFace * std::exp(random.normal(0.08F));
+  const float degrees = random.chance(0.92F) ? random.normal(10) : random.within(180);
+  encode_crop_of({subject, pick_pose_style(subject, random), kCropCentre + shift * kCropFace, size,
+                  degrees * kDegree, random},
+                 photos, random, input);
+}
 
-  Treatment pick_treatment(float gentle_share, Random& random) const {
-    if (!is_polishing) return Treatment::harsh;
-    if (random.chance(gentle_share)) return Treatment::gentle;
-    return random.chance(0.12F) ? Treatment::backlit : Treatment::harsh;
-  }
-
-  void draw(Random& random, float* input, float* target) const {
-    std::fill_n(target, kPoseOutputs, 0.0F);
-    target[pose_output::error] = kUnknownRotation;
-    if (random.chance(is_polishing ? 0.78F : 0.83F)) {
-      return draw_face_crop(stage, pick_treatment(0.2F, random), random, input, target);
+// What the finder most takes for faces, and that is none.
+std::vector<Subject> find_false_alarms(const PhotoSet& set, const Finder& finder, int threads) {
+  constexpr float kLowBar = -5;
+  std::vector<std::vector<Subject>> found(set.photos().size());
+  std::vector<Finder::Scratch> scratches(threads);
+  parallel_for(found.size(), threads, [&](std::size_t index, int thread) {
+    const Photo& photo = set.photos()[index];
+    const std::size_t most = photo.is_exhaustive ? (photo.faces.empty() ? 8 : 24) : 1;
+    const float min_face = std::max(
+        photo.is_exhaustive ? photo.bounds().size() / 56 : photo.faces[0].box.size() / 4, 14.0F);
+    for (const auto& [box, score] :
+         finder.scan(view_of(photo.picture.full()), min_face, kLowBar, scratches[thread])) {
+      if (found[index].size() < most && photo.is_negative(box))
+        found[index].push_back({&photo, box});
     }
-    const Decoy& decoy = random.pick(!hard.empty() && random.chance(0.6F) ? hard : decoys);
-    encode_canvas(stage.draw(decoy, kCropFace, kCrop, random, pick_treatment(0.5F, random)), input);
-  }
-};
-
-// Moves a decoy to where the network would centre a face on it, as a search does, and returns the
-// log-odds of a face there.
-float refine_decoy(Decoy& decoy, const PoseEstimator& estimator, PoseEstimator::Scratch& scratch) {
-  const auto look = [&] {
-    const Placement placement = decoy.placement(kCropFace, kCrop);
-    Matrix canvas = decoy.draw(placement, kCrop);
-    return estimator.look(view_of(to_grey(as_mat(canvas))),
-                          Box::around(placement.at, kCropFace, kCropFace), false, scratch);
-  };
-  const Pose first = look();
-  if (first.face_score < -4) return first.face_score;
-  const Point centre = decoy.placement(kCropFace, kCrop).to_picture(first.box.centre());
-  if (!whole(decoy.picture->full()).contains(centre)) return first.face_score;
-  decoy.centre = centre;
-  decoy.size *= first.box.size() / kCropFace;
-  return look().face_score;
-}
-
-std::vector<Decoy> hardest_after_refining(const Syllabus& syllabus, const Network& network,
-                                          const SceneOptions& options, Random& random) {
-  const std::vector<Mipmap>& rooms = syllabus.stage.rooms();
-  std::vector<Decoy> some(options.epoch_size / 3 + 1);
-  for (Decoy& decoy : some) {
-    // Large false alarms cost most, and the finder's are mostly small.
-    decoy = random.chance(0.25F) ? syllabus.stage.pick_decoy(60, 300, random)
-                                 : random.pick(syllabus.decoys);
-  }
-  const PoseEstimator estimator(network);
-  std::vector<PoseEstimator::Scratch> scratches(options.threads);
-  std::vector<float> scores(some.size());
-  parallel_for(some.size(), options.threads, [&](std::size_t index, int thread) {
-    Decoy refined = some[index];
-    scores[index] = refine_decoy(refined, estimator, scratches[thread]);
-    // On a portrait it might have moved onto the face.
-    const bool is_room =
-        !std::less{}(refined.picture, rooms.data()) && !std::less{}(&rooms.back(), refined.picture);
-    if (is_room) some[index] = refined;
   });
-  return highest_scoring(some, scores, some.size() / 12 + 1);
+  std::vector<Subject> all;
+  for (const auto& some : found) all.insert(all.end(), some.begin(), some.end());
+  return all;
 }
 
-// Web pictures show other people too, so only parts of the main face and the body below it are
-// known not to be faces.
-bool is_safe_decoy(Box box, Box face) {
-  const Point offset = (box.centre() - face.centre()) / face.size();
-  const bool is_part = face.contains(box.centre()) && box.size() < 0.5F * face.size();
-  const bool is_body = std::abs(offset.x) < 0.6F && offset.y > 0.65F && overlap(box, face) < 0.1F;
-  return is_part || is_body;
+// Returns the log-odds of a face, and moves the negative to where the network would centre one on
+// it, as a search does.
+float refine_negative(Subject& negative, const PoseEstimator& estimator,
+                      PoseEstimator::Scratch& scratch) {
+  const Photo& photo = *negative.photo;
+  const Pose pose = estimator.look(view_of(photo.picture.full()), negative.box, {}, scratch);
+  if (pose.face_score > -4 && photo.is_negative(pose.box)) negative.box = pose.box;
+  return pose.face_score;
 }
 
-// What the finder takes for faces in the rooms, seen several ways, and around the portraits.
-std::vector<Decoy> find_decoys(const Stage& stage, const Finder& finder, int threads) {
-  constexpr int kViews = 6;
-  constexpr float kLowBar = -4.5F;
-  const std::size_t room_views = stage.rooms().size() * kViews;
-  std::vector<std::vector<Decoy>> found(room_views + stage.portraits().size());
-  parallel_for(found.size(), threads, [&](std::size_t index) {
-    Finder::Scratch scratch;
-    Random random(0, index);
-    if (index >= room_views) {
-      const Portrait& portrait = stage.portraits()[index - room_views];
-      const float min_face = std::max(portrait.box.size() / 5, 14.0F);
-      for (const auto& [box, score] :
-           finder.scan(view_of(portrait.picture.full()), min_face, kLowBar, scratch)) {
-        if (found[index].size() < 2 && is_safe_decoy(box, portrait.box)) {
-          found[index].push_back({&portrait.picture, box.centre(), box.size()});
-        }
-      }
-      return;
-    }
-    const Mipmap& room = stage.rooms()[index / kViews];
-    const Box bounds = whole(room.full());
-    const std::size_t view = index % kViews;
-    const int side = static_cast<int>(bounds.size());
-    const Placement placement{bounds.centre(), Point{0.5F, 0.5F} * static_cast<float>(side), 1,
-                              view < 2 ? 0 : random.within(180 * kDegree), view % 2 == 1};
-    const bool inverted = view + 1 == kViews;
-    Matrix canvas = room.draw(placement, side);
-    if (inverted) canvas = 1 - canvas.array();
-    const float min_face = bounds.size() / random.uniform(17, 28);
-    const cv::Mat seen = to_grey(as_mat(canvas));
-    for (const auto& [box, score] : finder.scan(view_of(seen), min_face, kLowBar, scratch)) {
-      const Point centre = placement.to_picture(box.centre());
-      if (found[index].size() < 10 && bounds.contains(centre)) {
-        found[index].push_back(
-            {&room, centre, box.size(), placement.angle, placement.mirrored, inverted});
-      }
-    }
-    found[index].push_back(stage.pick_decoy(12, 250, random));
-  });
-  std::vector<Decoy> decoys;
-  for (const auto& some : found) decoys.insert(decoys.end(), some.begin(), some.end());
-  return decoys;
-}
-
-// Distances rather than their squares: the labels have outliers, and the aim is a low mean error.
 double pose_error(const float* output, const float* target, float* delta) {
-  constexpr float kFaceWeight = 2;
-  const float label = target[pose_output::face];
-  const float belief = sigmoid(output[pose_output::face]);
-  double error = -kFaceWeight * std::log((label > 0 ? belief : 1 - belief) + 1e-7F);
-  delta[pose_output::face] = kFaceWeight * (label - belief);
-  if (label == 0) return error;
-
-  for (int part = pose_output::x; part <= pose_output::height; ++part) {
-    const float miss = target[part] - output[part];
-    const float length = std::hypot(miss, 0.02F);
-    error += 0.5F * length;
-    delta[part] = 0.5F * miss / length;
+  const PoseUnits& units = pose_units();
+  const bool is_face = target[units.face] > 0;
+  double error = logistic_error(output[units.face], is_face, 2, delta[units.face]);
+  if (!is_face) return error;
+  for (int part = units.box; part < units.box + 4; ++part) {
+    error += distance_error(output[part], target[part], 0.02F, 0.6F, delta[part]);
   }
-  const float slack = target[pose_output::error];
+  const float slack = target[units.error];
   if (slack == kUnknownRotation) return error;
 
-  const Rotation miss = Rotation(target) - Rotation(output);
+  const Rotation wanted(target + units.rotation);
+  const Rotation given(output + units.rotation);
   for (int axis = 0; axis < 3; ++axis) {
-    const float length = std::hypot(miss.col(axis).norm(), 0.015F);
+    constexpr float kWeight = 2;
+    const Eigen::Vector3f miss = wanted.col(axis) - given.col(axis);
+    const float length = std::hypot(miss.norm(), 0.015F);
     if (length <= slack) continue;
-    error += length - slack;
-    for (int row = 0; row < 3; ++row) delta[3 * row + axis] = miss(row, axis) / length;
+    error += kWeight * (length - slack);
+    Eigen::Map<Rotation>(delta + units.rotation).col(axis) = kWeight * miss / length;
   }
-  if (slack == 0) {
-    const float degrees = degrees_between(Rotation(target), Rotation(output));
-    delta[pose_output::error] = 0.1F * (std::log(degrees + 0.5F) - output[pose_output::error]);
-  }
-  return error;
+  if (slack > 0) return error;
+  // The Laplace likelihood, whose best guess is the mean error.
+  const float degrees = degrees_between(wanted, given) + 0.5F;
+  const float ratio = std::log(degrees) - output[units.error];
+  const float surprise = std::min(std::exp(ratio), 5.0F);
+  delta[units.error] = 0.1F * (surprise - 1);
+  return error + 0.1F * (surprise * (1 + ratio - std::log(surprise)) - ratio - 1);
 }
+
+// The share of crops that are told right from negatives and, for faces, turned to within 10°.
+double pose_accuracy(const Matrix& outputs, const Matrix& targets) {
+  const PoseUnits& units = pose_units();
+  int right = 0;
+  for (Eigen::Index row = 0; row < outputs.rows(); ++row) {
+    const bool is_told = (outputs(row, units.face) > 0) == (targets(row, units.face) > 0);
+    const float miss = degrees_between(nearest_rotation(Rotation(&outputs(row, units.rotation))),
+                                       Rotation(&targets(row, units.rotation)));
+    if (is_told && (targets(row, units.error) != 0 || miss < 10)) ++right;
+  }
+  return right / static_cast<double>(outputs.rows());
+}
+
+}  // namespace
 
 double pose_objective(const Matrix& outputs, const Matrix& targets, Matrix& deltas) {
   double error = 0;
@@ -214,76 +181,53 @@ double pose_objective(const Matrix& outputs, const Matrix& targets, Matrix& delt
   return error;
 }
 
-// The share of crops that are told right from decoys and, for faces, turned to within 10°.
-double pose_accuracy(const Matrix& outputs, const Matrix& targets) {
-  int right = 0;
-  for (Eigen::Index row = 0; row < outputs.rows(); ++row) {
-    const bool is_told =
-        (outputs(row, pose_output::face) > 0) == (targets(row, pose_output::face) > 0);
-    const float miss = degrees_between(nearest_rotation(Rotation(outputs.row(row).data())),
-                                       Rotation(targets.row(row).data()));
-    if (is_told && (targets(row, pose_output::error) != 0 || miss < 10)) ++right;
-  }
-  return right / static_cast<double>(outputs.rows());
-}
-
-}  // namespace
-
+// A small residual network (He et al., 2016).
 Network pose_network() {
+  constexpr Activation kRelu = Activation::relu;
+  constexpr Window kSame{3, 1, 1};
+  constexpr Window kHalve{4, 2, 1};
   Network network{{kCrop, kCrop, 1}, {}};
-  network.add(16, Activation::relu, {4, 2, 1})
-      .add(32, Activation::relu, {3, 2, 1})
-      .add(32, Activation::relu, {3, 1, 1})
-      .add(64, Activation::relu, {3, 2, 1})
-      .add(64, Activation::relu, {3, 1, 1})
-      .add(96, Activation::relu, {3, 2, 1})
-      .add(96, Activation::relu, {3, 1, 1})
-      .add(96, Activation::relu)
-      .add(kPoseOutputs, Activation::linear);
-  return network;
+  const Node quarter = network.add(16, kRelu, kHalve).add(32, kRelu, kHalve).last();
+  network.add(32, kRelu, kSame, {.shortcut = quarter});
+  for (const int units : {64, 96}) {
+    const Node halved = network.add(units, kRelu, kHalve).last();
+    network.add(units, kRelu, kSame).add(units, kRelu, kSame, {.shortcut = halved});
+  }
+  return network.add(128, kRelu).add_head(pose_outputs());
 }
 
 Model train_pose(const Dataset& data, const Model& base, const SceneOptions& options,
                  const EpochCallback& callback) {
   if (!base.networks.contains("finder")) throw Error("the model to start from has no finder");
   const SceneTraining scenes(data, options);
-  const Finder finder(base.networks.at("finder").network, Precision::full);
-  Syllabus syllabus{scenes.training(), find_decoys(scenes.training(), finder, options.threads)};
-  const Syllabus unseen{scenes.validation(),
-                        find_decoys(scenes.validation(), finder, options.threads)};
-  const Batch check = scenes.validation_batch(
-      pose_network(), kPoseOutputs,
-      [&](Random& random, float* input, float* target) { unseen.draw(random, input, target); });
-
-  Course course;
-  course.target_size = kPoseOutputs;
-  course.example = [&](std::int64_t number, float* input, float* target) {
-    Random random(options.seed, number);
-    syllabus.draw(random, input, target);
-  };
-  course.objective = pose_objective;
-  course.validate = [&](const Network& network) {
-    const Matrix outputs = scenes.run(network, check.inputs);
-    Matrix unused = outputs;
-    return Score{
-        pose_objective(outputs, check.targets, unused) / static_cast<double>(outputs.rows()),
-        pose_accuracy(outputs, check.targets)};
-  };
-  course.before_epoch = [&](int epoch, const Network& network) {
-    Random random(~options.seed, epoch);
-    syllabus.is_polishing = 3 * epoch >= 2 * options.epochs;
-    if (syllabus.is_polishing) {
-      syllabus.hard = hardest_after_refining(syllabus, network, options, random);
-      return;
-    }
-    std::vector<Decoy> some(options.epoch_size / 5 + 1);
-    for (Decoy& decoy : some) decoy = random.pick(syllabus.decoys);
-    syllabus.hard = scenes.hardest(
-        network, some, some.size() / 12 + 1,
-        [&](const Decoy& decoy, Random& own, float* input) {
-          encode_canvas(scenes.training().draw(decoy, kCropFace, kCrop, own), input);
-        },
-        [](const Row& outputs) { return outputs[pose_output::face]; });
+  const Finder finder(base);
+  const std::vector<Subject> alarms = find_false_alarms(scenes.training(), finder, options.threads);
+  SceneRecipe recipe{"pose",
+                     {.network = pose_network(),
+                      .encoding = kPoseEncoding,
+                      .is_mirror_symmetric = true,
+                      .knows_any_roll = true},
+                     {1, -1, -1, -1, 1, 1, -1, 1, 1, -1, 1, 1, 1, 1, 1},
+                     256};
+  recipe.target_size = recipe.start.network.output_size();
+  recipe.draw = draw_pose_scene;
+  recipe.objective = pose_objective;
+  recipe.accuracy = pose_accuracy;
+  recipe.validation_negatives = find_false_alarms(scenes.validation(), finder, options.threads);
+  recipe.mine = [&](const Network& network, Random& random) {
+    std::vector<Subject> negatives(alarms.empty() ? 0 : options.epoch_size / 4 + 1);
+    for (Subject& negative : negatives) negative = random.pick(alarms);
+    TrainedNetwork current = recipe.start;
+    current.network = network;
+    const PoseEstimator estimator(current);
+    std::vector<PoseEstimator::Scratch> scratches(options.threads);
+    std::vector<Subject> hard = scenes.hardest(
+        negatives, 0.15F, random, [&](Subject& negative, Random& /*own*/, int thread) {
+          return refine_negative(negative, estimator, scratches[thread]);
+        });
+    // As many again are any of the finder's, since the very hardest are often unlabelled faces.
+    hard.insert(hard.end(), negatives.begin(), negatives.begin() + std::ssize(hard));
+    return hard;
   };
 
   Model model = base;
@@ -291,7 +235,8 @@ Model train_pose(const Dataset& data, const Model& base, const SceneOptions& opt
   const auto directions = names_of(Direction{});
   model.classes.assign(directions.begin(), directions.end());
   model.min_confidence = kMinPoseConfidence;
-  scenes.train_into(model, "pose", pose_network(), std::move(course), callback);
+  model.search = kPoseThresholds;
+  scenes.train_into(model, recipe, callback);
   return model;
 }
 

@@ -3,37 +3,60 @@
 #include <algorithm>
 #include <set>
 
+#include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "data/folder_walk.hpp"
 #include "model/tensor_file.hpp"
 #include "nn/forward.hpp"
-#include "nn/product.hpp"
+#include "nn/quantise.hpp"
 #include "system/parallel.hpp"
 #include "training/checkpoint.hpp"
 
 namespace facedir {
 namespace {
 
-Stage load_stage(const Dataset& data, Part part, const SceneOptions& options) {
-  const Dataset faces = data.only(part);
-  if (faces.samples.empty()) {
+PhotoSet load_photos(const Dataset& data, Part part, const SceneOptions& options) {
+  const Dataset rows = data.only(part);
+  if (rows.samples.empty()) {
     throw Error("this recipe needs a table with boxes and '{}' rows, and {} has none",
                 name_of(part), data.source.string());
   }
-  std::vector<Path> rooms = pictures_below(options.backgrounds);
-  if (rooms.size() < 2) throw Error("{} needs more than one picture", options.backgrounds.string());
-  const auto cut = rooms.end() - std::max<std::ptrdiff_t>(std::ssize(rooms) / 10, 1);
-  rooms = part == Part::train ? std::vector(rooms.begin(), cut) : std::vector(cut, rooms.end());
-  return {faces, rooms, options.threads};
+  std::vector<Path> rooms;
+  if (!options.backgrounds.empty()) {
+    rooms = pictures_below(options.backgrounds);
+    const auto cut = rooms.end() - std::max<std::ptrdiff_t>(std::ssize(rooms) / 10, 1);
+    rooms = part == Part::train ? std::vector(rooms.begin(), cut) : std::vector(cut, rooms.end());
+  }
+  return {rows, rooms, options.threads};
+}
+
+template <typename Item>
+void add_sorted(std::vector<Item>& items, const std::vector<Item>& more) {
+  std::set<Item> all(items.begin(), items.end());
+  all.insert(more.begin(), more.end());
+  items.assign(all.begin(), all.end());
 }
 
 }  // namespace
 
+float logistic_error(float score, bool is_positive, float weight, float& delta) {
+  const float toward = is_positive ? score : -score;
+  const float odds = std::exp(-std::abs(toward));
+  delta = (is_positive ? weight : -weight) * (toward > 0 ? odds : 1) / (1 + odds);
+  return weight * (std::log1p(odds) - std::min(toward, 0.0F));
+}
+
+float distance_error(float output, float target, float softness, float weight, float& delta) {
+  const float distance = std::hypot(target - output, softness);
+  delta = weight * (target - output) / distance;
+  return weight * distance;
+}
+
 SceneTraining::SceneTraining(const Dataset& data, SceneOptions options)
     : options_(std::move(options)),
-      training_(load_stage(data, Part::train, options_)),
-      validation_(load_stage(data, Part::validation, options_)) {
+      training_(load_photos(data, Part::train, options_)),
+      validation_(load_photos(data, Part::validation, options_)) {
   for (const Sample& sample : data.samples) {
     if (sample.part && sample.part != Part::test && !sample.person.empty()) {
       people_.push_back(sample.person);
@@ -41,14 +64,14 @@ SceneTraining::SceneTraining(const Dataset& data, SceneOptions options)
   }
 }
 
-Batch SceneTraining::validation_batch(
-    const Network& network, int target_size,
-    const std::function<void(Random&, float*, float*)>& draw) const {
-  const int count = std::max(options_.epoch_size / 10, 32);
-  Batch batch{Matrix(count, network.input.size()), Matrix(count, target_size)};
+// The same scenes for every seed, as hard as those in training.
+Batch SceneTraining::draw_validation(const SceneRecipe& recipe) const {
+  const int count = std::max(options_.epoch_size / 12, 32);
+  Batch batch{Matrix(count, recipe.start.network.input.size()), Matrix(count, recipe.target_size)};
   for (int row = 0; row < count; ++row) {
     Random random(0, row);
-    draw(random, batch.inputs.row(row).data(), batch.targets.row(row).data());
+    recipe.draw(validation_, recipe.validation_negatives, random, batch.inputs.row(row).data(),
+                batch.targets.row(row).data());
   }
   return batch;
 }
@@ -56,7 +79,7 @@ Batch SceneTraining::validation_batch(
 Matrix SceneTraining::run(const Network& network, const Matrix& inputs) const {
   constexpr Eigen::Index kPiece = 64;
   const ForwardPass pass(network);
-  Matrix outputs(inputs.rows(), network.output_shape().size());
+  Matrix outputs(inputs.rows(), network.output_size());
   parallel_for((inputs.rows() + kPiece - 1) / kPiece, options_.threads, [&](std::size_t piece) {
     const Eigen::Index first = static_cast<Eigen::Index>(piece) * kPiece;
     const Eigen::Index count = std::min(kPiece, inputs.rows() - first);
@@ -65,50 +88,60 @@ Matrix SceneTraining::run(const Network& network, const Matrix& inputs) const {
   return outputs;
 }
 
-std::vector<Decoy> SceneTraining::hardest(
-    const Network& network, const std::vector<Decoy>& decoys, std::size_t count,
-    const std::function<void(const Decoy&, Random&, float*)>& encode,
-    const std::function<float(const Row&)>& score) const {
-  Matrix inputs(std::ssize(decoys), network.input.size());
-  parallel_for(decoys.size(), options_.threads, [&](std::size_t index) {
-    Random random(options_.seed, index);
-    encode(decoys[index], random, inputs.row(static_cast<Eigen::Index>(index)).data());
+std::vector<Subject> SceneTraining::hardest(
+    std::vector<Subject> negatives, float share, Random& random,
+    const std::function<float(Subject&, Random&, int)>& score) const {
+  const std::uint64_t seed = random.next();
+  std::vector<float> scores(negatives.size());
+  parallel_for(negatives.size(), options_.threads, [&](std::size_t index, int thread) {
+    Random own(seed, index);
+    scores[index] = score(negatives[index], own, thread);
   });
-  const Matrix outputs = run(network, inputs);
-  std::vector<float> scores(decoys.size());
-  for (int row = 0; row < outputs.rows(); ++row) scores[row] = score(outputs.row(row));
-  return highest_scoring(decoys, scores, count);
-}
-
-std::vector<Decoy> highest_scoring(const std::vector<Decoy>& decoys,
-                                   const std::vector<float>& scores, std::size_t count) {
-  std::vector<int> ranking = ramp(std::ssize(decoys));
+  std::vector<int> ranking = ramp(std::ssize(negatives));
   std::ranges::stable_sort(ranking, std::greater{}, [&](int index) { return scores[index]; });
-  std::vector<Decoy> result(std::min(count, decoys.size()));
-  for (std::size_t rank = 0; rank < result.size(); ++rank) result[rank] = decoys[ranking[rank]];
+  ranking.resize(static_cast<std::size_t>(std::ceil(share * static_cast<float>(ranking.size()))));
+  std::vector<Subject> result;
+  for (const int index : ranking) result.push_back(negatives[index]);
   return result;
 }
 
-void SceneTraining::train_into(Model& model, const std::string& recipe, Network network,
-                               Course course, const EpochCallback& callback) const {
-  std::set<std::uint64_t> pictures(model.pictures.begin(), model.pictures.end());
-  for (const Stage* stage : {&training_, &validation_}) {
-    for (const Portrait& portrait : stage->portraits()) pictures.insert(portrait.fingerprint);
+// Of all that a run learns from: pictures, labels and the model that it builds on.
+std::uint32_t SceneTraining::data_checksum(const Model& base) const {
+  std::string text;
+  for (const PhotoSet* set : {&training_, &validation_}) {
+    for (const Photo& photo : set->photos()) {
+      text += fmt::format("{} {}", photo.fingerprint, photo.is_exhaustive);
+      for (const auto& [box, rotation, slack, is_ignored] : photo.faces) {
+        const Rotation matrix = rotation.value_or(Rotation::Zero());
+        text += fmt::format(" {} {:.2f} {:.2f} {:.2f} {:.2f} {:.3f}\n", is_ignored, box.x, box.y,
+                            box.width, box.height, fmt::join(std::span(matrix.data(), 9), " "));
+      }
+    }
   }
-  model.pictures.assign(pictures.begin(), pictures.end());
-  std::set<std::string> people(model.people.begin(), model.people.end());
-  people.insert(people_.begin(), people_.end());
-  model.people.assign(people.begin(), people.end());
+  if (const auto finder = base.networks.find("finder"); finder != base.networks.end()) {
+    for (const Layer& layer : finder->second.network.layers) {
+      text += fmt::format("{}", fmt::join(std::span(layer.bias.data(), layer.bias.size()), " "));
+    }
+  }
+  return checksum(text);
+}
 
-  const BatchOptions batch{.batch_size = 128,
-                           .shard_size = 32,
-                           .threads = options_.threads,
-                           .optimiser = Optimiser::muon,
-                           .step = {options_.rate, 0.9F, 0.05F},
-                           .normalise = true,
-                           .schedule_epochs = options_.epochs};
+void SceneTraining::train_into(Model& model, const SceneRecipe& recipe,
+                               const EpochCallback& callback) const {
+  const BatchOptions batch{
+      .batch_size = recipe.batch_size,
+      .shard_size = recipe.batch_size / 8,
+      .threads = options_.threads,
+      .parallel_for = [&](std::size_t count,
+                          const auto& work) { parallel_for(count, options_.threads, work); },
+      .optimiser = Optimiser::muon,
+      .step = {options_.rate, 0.9F, 0.05F},
+      .normalise = true,
+      .mixed_precision = true,
+      .mirror_signs = recipe.mirror_signs,
+      .schedule_epochs = options_.epochs};
   const std::string settings =
-      json_text(nlohmann::json{{"recipe", recipe},
+      json_text(nlohmann::json{{"recipe", recipe.name},
                                {"seed", options_.seed},
                                {"epochs", options_.epochs},
                                {"epoch_size", options_.epoch_size},
@@ -116,27 +149,58 @@ void SceneTraining::train_into(Model& model, const std::string& recipe, Network 
                                {"optimiser", name_of(batch.optimiser)},
                                {"rate", tidy(batch.step.rate)},
                                {"weight_decay", tidy(batch.step.weight_decay)},
-                               {"training_pictures", training_.portraits().size()},
-                               {"validation_pictures", validation_.portraits().size()},
-                               {"backgrounds", training_.rooms().size()}});
+                               {"training_pictures", training_.photos().size()},
+                               {"validation_pictures", validation_.photos().size()},
+                               {"data_checksum", data_checksum(model)}});
 
+  const Batch check = draw_validation(recipe);
+  std::vector<Subject> hard;
+  Problem problem{options_.epoch_size, recipe.target_size};
+  problem.example = [&](std::int64_t number, float* input, float* target) {
+    Random random(options_.seed, number);
+    recipe.draw(training_, hard, random, input, target);
+  };
+  problem.objective = recipe.objective;
+  problem.validate = [&](const Network& network) {
+    const Matrix outputs = run(network, check.inputs);
+    Matrix unused = outputs;
+    return Score{
+        recipe.objective(outputs, check.targets, unused) / static_cast<double>(outputs.rows()),
+        recipe.accuracy(outputs, check.targets)};
+  };
+  problem.before_epoch = [&](int epoch, const Network& network) {
+    Random random(~options_.seed, epoch);
+    hard = recipe.mine(network, random);
+  };
+
+  Network network = recipe.start.network;
   Random random(options_.seed);
   randomise_by_fan_in(network, random);
-  network.layers.back().weights *= 0.1F;  // start with modest answers
-  course.epoch_size = options_.epoch_size;
-  BatchLearner learner(std::move(network), std::move(course), batch);
-  TrainingRun run;
-  if (options_.resume) run = load_checkpoint(options_.checkpoint, settings, learner);
-  const auto after_epoch = [&](const TrainingRun& so_far) {
-    if (!options_.checkpoint.empty())
-      save_checkpoint(options_.checkpoint, settings, learner, so_far);
-    return !callback || callback(so_far);
+  for (const Node head : network.heads())
+    network.layers[head - 1].weights *= 0.1F;  // modest answers
+  BatchLearner learner(std::move(network), std::move(problem), batch);
+  TrainingRun so_far;
+  if (options_.resume) so_far = load_checkpoint(options_.checkpoint, settings, learner);
+  const auto after_epoch = [&](const TrainingRun& now) {
+    if (!options_.checkpoint.empty()) save_checkpoint(options_.checkpoint, settings, learner, now);
+    return !callback || callback(now);
   };
   if (options_.on_start) options_.on_start();
-  StoppingRules rules;
-  rules.epochs = options_.epochs;
-  run = train(learner, rules, after_epoch, std::move(run));
-  model.networks[recipe] = {run.best(), run.history, settings};
+  const TrainingRun done =
+      train(learner, {.epochs = options_.epochs}, after_epoch, std::move(so_far));
+
+  TrainedNetwork& trained = model.networks[recipe.name] = recipe.start;
+  trained.network = done.best();
+  quantise(trained.network, check.inputs.topRows(std::min<Eigen::Index>(check.inputs.rows(), 400)),
+           8);
+  trained.history = done.history;
+  trained.settings = settings;
+  std::vector<std::uint64_t> pictures;
+  for (const PhotoSet* set : {&training_, &validation_}) {
+    for (const Photo& photo : set->photos()) pictures.push_back(photo.fingerprint);
+  }
+  add_sorted(model.pictures, pictures);
+  add_sorted(model.people, people_);
 }
 
 }  // namespace facedir

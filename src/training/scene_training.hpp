@@ -6,14 +6,12 @@
 #include "data/dataset.hpp"
 #include "model/model.hpp"
 #include "nn/batch_learner.hpp"
-#include "training/stage.hpp"
+#include "training/photo_set.hpp"
 
-// The two recipes behind a pose model. Both learn from scenes that are composed as they go.
+// What the two recipes behind a pose model share. Both learn from scenes that are composed as they
+// go, and each epoch practises the negatives that fool the network most.
 
 namespace facedir {
-
-constexpr int kFinderEpochs = 130;
-constexpr int kPoseEpochs = 360;
 
 struct SceneOptions {
   Path backgrounds;  // a folder of pictures without faces; its last tenth is kept for validation
@@ -21,56 +19,59 @@ struct SceneOptions {
   int epoch_size = 25600;  // scenes
   std::uint64_t seed = 1;
   int threads = 1;
-  float rate = 0.005F;
+  float rate = 0.004F;
   Path checkpoint;  // if set, written after every epoch
   bool resume = false;
   std::function<void()> on_start;  // called once the data is loaded
 };
 
-// `data` needs boxes and a split, and for the pose network angles or directions.
-Model train_finder(const Dataset& data, const SceneOptions& options, const EpochCallback& callback);
+struct SceneRecipe {
+  std::string name;
+  TrainedNetwork start;  // with zero weights
+  std::vector<float> mirror_signs;
+  int batch_size = 0;
+  int target_size = 0;
+  // Writes one scene, which may show one of the `hard` negatives.
+  std::function<void(const PhotoSet&, const std::vector<Subject>& hard, Random&, float* input,
+                     float* target)>
+      draw;
+  Objective objective;
+  std::function<double(const Matrix& outputs, const Matrix& targets)> accuracy;
+  // The hard negatives for an epoch that starts from this network, and those of validation.
+  std::function<std::vector<Subject>(const Network&, Random&)> mine;
+  std::vector<Subject> validation_negatives;
+};
 
-// Returns the finder of `base` with a new pose network, which learns to reject its false alarms.
-Model train_pose(const Dataset& data, const Model& base, const SceneOptions& options,
-                 const EpochCallback& callback);
-
-// The layers, with zero weights.
-Network finder_network();
-Network pose_network();
-
-std::vector<Decoy> highest_scoring(const std::vector<Decoy>& decoys,
-                                   const std::vector<float>& scores, std::size_t count);
-
-// What the two recipes share.
 class SceneTraining {
  public:
+  // `data` needs boxes and a split.
   SceneTraining(const Dataset& data, SceneOptions options);
 
-  const Stage& training() const { return training_; }
-  const Stage& validation() const { return validation_; }
+  const PhotoSet& training() const { return training_; }
+  const PhotoSet& validation() const { return validation_; }
 
-  // The same scenes for every seed, as hard as those in training.
-  Batch validation_batch(const Network& network, int target_size,
-                         const std::function<void(Random&, float*, float*)>& draw) const;
+  // The `share` of the negatives that `score(negative, random, thread)` rates highest.
+  std::vector<Subject> hardest(std::vector<Subject> negatives, float share, Random& random,
+                               const std::function<float(Subject&, Random&, int)>& score) const;
 
-  // Those of `decoys` that the network takes most for faces, by `score`(outputs).
-  std::vector<Decoy> hardest(const Network& network, const std::vector<Decoy>& decoys,
-                             std::size_t count,
-                             const std::function<void(const Decoy&, Random&, float*)>& encode,
-                             const std::function<float(const Row&)>& score) const;
-
-  // The network's outputs, on all threads.
-  Matrix run(const Network& network, const Matrix& inputs) const;
-
-  // Trains `network`, and adds it to `model` under the name of its recipe.
-  void train_into(Model& model, const std::string& recipe, Network network, Course course,
-                  const EpochCallback& callback) const;
+  // Trains and quantises the recipe's network, and adds it to `model` under the recipe's name.
+  void train_into(Model& model, const SceneRecipe& recipe, const EpochCallback& callback) const;
 
  private:
+  Batch draw_validation(const SceneRecipe& recipe) const;
+  Matrix run(const Network& network, const Matrix& inputs) const;
+  std::uint32_t data_checksum(const Model& base) const;
+
   SceneOptions options_;
-  Stage training_;
-  Stage validation_;
+  PhotoSet training_;
+  PhotoSet validation_;
   std::vector<std::string> people_;
 };
+
+// Cross-entropy of a score in log-odds; writes -∂E/∂score.
+float logistic_error(float score, bool is_positive, float weight, float& delta);
+
+// The distance between two values, rounded off within `softness`; writes -∂E/∂output.
+float distance_error(float output, float target, float softness, float weight, float& delta);
 
 }  // namespace facedir

@@ -6,6 +6,7 @@
 #include "image/resample.hpp"
 #include "support/loopback.hpp"
 #include "support/support.hpp"
+#include "training/finder_recipe.hpp"
 
 namespace facedir::test {
 namespace {
@@ -67,11 +68,34 @@ TEST_CASE("an ONNX export gives the same outputs in OpenCV's DNN module") {
       const Matrix outputs = ForwardPass(recogniser.model().main().network)
                                  .run(input.reshaped<Eigen::RowMajor>(1, input.size()));
       expected.assign(outputs.data(), outputs.data() + outputs.size());
-      shape = {1, 1, 48, 48};
+      shape = {1, 1, static_cast<int>(input.rows()), static_cast<int>(input.cols())};
     }
     cv::dnn::Net net = cv::dnn::readNetFromONNX(folder / "m.onnx");
     net.setInput(as_mat(input).reshape(1, shape));
     CHECK(cv::norm(net.forward(), cv::Mat(expected).t(), cv::NORM_INF) < 1e-4);
+  }
+}
+
+TEST_CASE("skip connections and heads at several strides are exported too") {
+  const TempFolder folder;
+  Model model = load_model("general");
+  model.kind = ModelKind::finder;
+  model.networks.erase("pose");
+  Network& network = model.networks["finder"].network = finder_network();
+  Random random(32);
+  randomise(network, 0.08F, random);
+  save_model(model, folder / "f.model");
+  REQUIRE(facedir({"export", folder / "f.model", "--onnx", folder / "f.onnx"}).status == 0);
+  Matrix input = random_matrix(network.input.height, network.input.width, random, -1);
+  ForwardPass::Scratch scratch;
+  ForwardPass(network).run(input.data(), network.input, 1, scratch);
+  cv::dnn::Net net = cv::dnn::readNetFromONNX(folder / "f.onnx");
+  net.setInput(as_mat(input).reshape(1, {1, 1, network.input.height, network.input.width}));
+  REQUIRE(network.heads().size() == 2);
+  for (const Node head : network.heads()) {
+    Matrix expected = scratch.values(head).transpose();
+    const cv::Mat given = net.forward(fmt::format("stride{}", network.stride(head)));
+    CHECK(cv::norm(given.reshape(1, 5), as_mat(expected), cv::NORM_INF) < 1e-4);
   }
 }
 

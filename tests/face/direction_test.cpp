@@ -58,6 +58,45 @@ TEST_CASE("directions change at 24 degrees sideways and 18 up or down") {
   CHECK(verdict({85, 80, 0}) == "right");  // Euler pitch means little in profile
 }
 
+TEST_CASE("a lying or inverted head keeps its own left, and a tipped one is still up or down") {
+  const auto direction = [](const Rotation& rotation) {
+    return judge(general_model().model(), direction_scores(bearing_of(rotation))).direction;
+  };
+  Random random(33);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Rotation head = to_rotation({random.within(70), random.within(20), random.within(12)});
+    for (int quarters = 0; quarters < 4; ++quarters) {
+      const Rotation seen = to_rotation({0, 0, 90.0F * static_cast<float>(quarters)}) * head;
+      CHECK(degrees_between(seen, turned(head, quarters)) < 0.01);
+      CHECK(quarter_turns(seen) == quarters);
+      CHECK(direction(seen) == direction(head));
+    }
+  }
+  for (const float pitch : {60.0F, 85.0F, 105.0F}) {
+    CHECK(direction(to_rotation({5, pitch, 10})) == "up");
+    CHECK(direction(to_rotation({-5, -pitch, 10})) == "down");
+  }
+  CHECK(quarter_turns(to_rotation({88, 70, 60})) == 0);  // a profile with a large Euler roll
+  CHECK(quarter_turns(to_rotation({0, 0, 47})) == 0);
+}
+
+TEST_CASE("every instruction set gives the baseline's answers with the shipped models") {
+  for (const char* name : {"general", "classic"}) {
+    for (const char* direction : {"left", "right", "up", "straight"}) {
+      std::optional<Detection> baseline;
+      each_instruction_set([&] {
+        const Detection face = faces_in(sample(direction), Recogniser(load_model(name))).at(0);
+        if (!baseline) baseline = face;
+        CHECK(face.direction == direction);
+        CHECK(std::abs(face.confidence - baseline->confidence) < (face.box ? 0.03 : 1e-5));
+        if (!face.box) return;
+        CHECK(overlap(*face.box, *baseline->box) > 0.98);
+        CHECK(degrees_between(to_rotation(*face.angles), to_rotation(*baseline->angles)) < 0.6);
+      });
+    }
+  }
+}
+
 TEST_CASE("confidence is the gap between the top two outputs") {
   const Detection face = judge(load_model("classic"), {0.1F, 0.7F, 0.9F, 0.2F});
   CHECK(face.direction == "up");

@@ -51,13 +51,44 @@ TEST_CASE("local normalisation follows its definition") {
   Random random(13);
   Matrix picture = random_matrix(21, 37, random);
   Matrix result(21, 37);
-  normalise_locally(picture, result);
+  normalise(picture, Normalisation::local, result);
   cv::Mat mean;
   cv::Mat spread;
   cv::blur(as_mat(picture), mean, {15, 15}, {-1, -1}, cv::BORDER_REPLICATE);
   cv::blur(cv::abs(as_mat(picture) - mean), spread, {15, 15}, {-1, -1}, cv::BORDER_REPLICATE);
   CHECK(cv::norm(as_mat(result), (as_mat(picture) - mean) / (spread + 0.04 * mean + 0.003),
                  cv::NORM_INF) < 1e-3);
+}
+
+TEST_CASE("every instruction set resamples and normalises as the baseline does") {
+  Random random(27);
+  for (int trial = 0; trial < 30; ++trial) {
+    const int channels = std::array{1, 3, 4}.at(trial % 3);
+    cv::Mat picture(1 + random.below(150), 1 + random.below(150), CV_8UC(channels));
+    cv::RNG(trial).fill(picture, cv::RNG::UNIFORM, 0, 256);
+    const Box box{random.within(40), random.within(40), random.uniform(5, 200),
+                  random.uniform(5, 200)};
+    const Encoding encoding{1.2F, static_cast<Normalisation>(trial % 5)};
+    Matrix input(1 + random.below(70), 1 + random.below(70));
+    Matrix baseline;
+    each_instruction_set([&] {
+      encode(view_of(picture), box, encoding, input);
+      if (baseline.size() == 0) baseline = input;
+      CHECK(largest_gap(input, baseline) < 2e-3);
+    });
+  }
+}
+
+TEST_CASE("normalising by the centre is blind to a bright ground") {
+  Random random(28);
+  const Matrix dark = random_matrix(16, 16, random, 0.05F, 0.15F);
+  Matrix backlit = Matrix::Ones(16, 16);
+  backlit.block(3, 3, 10, 10) = dark.block(3, 3, 10, 10);
+  Matrix expected(16, 16);
+  normalise(dark, Normalisation::centre, expected);
+  normalise(backlit, Normalisation::centre, backlit);
+  CHECK(largest_gap(backlit.block(3, 3, 10, 10), expected.block(3, 3, 10, 10)) < 1e-6);
+  CHECK(backlit(0, 0) == 4);
 }
 
 TEST_CASE("a placement mirrors first, and then turns clockwise") {

@@ -3,7 +3,9 @@
 #include "base/checksum.hpp"
 #include "data/model_file.hpp"
 #include "nn/forward.hpp"
+#include "nn/quantise.hpp"
 #include "support/support.hpp"
+#include "training/finder_recipe.hpp"
 
 namespace facedir::test {
 namespace {
@@ -36,6 +38,40 @@ TEST_CASE("saving a loaded model loses nothing") {
   CHECK(file_size(project_folder() / "models/general.model") < 1'500'000);
 }
 
+TEST_CASE("a model carries its graph, quantisation, encoding, thresholds and fingerprints") {
+  Model model = load_model("general");
+  Network& network = model.networks["finder"].network = finder_network();
+  Random random(29);
+  randomise(network, 0.1F, random);
+  quantise(network, random_matrix(1, network.input.size(), random), 8);
+  model.networks["pose"].encoding = {1.7F, Normalisation::local};
+  model.search.face = 1.25F;
+  model.pyramid.step = 0.4F;
+  model.fingerprint_scheme = "longer";
+  model.fingerprint_words = 2;
+  model.pictures = {1, 2, 3, 4};
+  const Model again = parse_model(serialise(model), "m");
+  const Matrix input = random_matrix(1, network.input.size(), random);
+  CHECK(ForwardPass(again.networks.at("finder").network, Precision::fast).run(input) ==
+        ForwardPass(network, Precision::fast).run(input));
+  CHECK(again.networks.at("finder").network.find_output("box16")->first == 1);
+  CHECK(again.main().encoding.margin == 1.7F);
+  CHECK(again.main().encoding.normalisation == Normalisation::local);
+  CHECK(again.search.face == 1.25F);
+  CHECK(again.pyramid.step == 0.4F);
+  CHECK(again.fingerprint_scheme == "longer");
+  CHECK(again.pictures == model.pictures);
+  model.pyramid.step = 1;
+  CHECK_HAS(error_of([&] { serialise(model); }), "pyramid setting step");
+}
+
+TEST_CASE("the shipped files are whole") {
+  for (const std::string name : {"classic", "general"}) {
+    CHECK(serialise(load_model(project_folder() / "models" / (name + ".model"))) ==
+          serialise(load_model(name)));
+  }
+}
+
 TEST_CASE("every cut and every changed byte is noticed") {
   const std::string bytes = serialise(load_model("classic"));
   Random random(14);
@@ -54,7 +90,7 @@ TEST_CASE("each fault of a model file is named") {
   CHECK_HAS(load_error("a text that is no model"), "not a facedir model");
   CHECK_HAS(load_error(bytes + "x"), "too long");
   CHECK_HAS(load_error(std::string(bytes).replace(9000, 4, "oops")), "checksum");
-  CHECK_HAS(load_error(edited(bytes, R"("version":"1")", R"("version":"2")")), "newer facedir");
+  CHECK_HAS(load_error(edited(bytes, R"("version":"2")", R"("version":"3")")), "newer facedir");
   CHECK_HAS(load_error(edited(bytes, "[960,30]", "[999,99]")), "shape");
   CHECK_HAS(load_error(edited(bytes, "[30,32,1]", "[30,33,1]")), "does not fit");
   CHECK_HAS(load_error(edited(bytes, R"(\"right\")", R"(\"left\" )")), "its own name");
@@ -70,7 +106,8 @@ TEST_CASE("version 1 files of every kind still open, whole, and answer as they d
   REQUIRE(expected.size() == 4);
   for (const auto& [name, facts] : expected.items()) {
     CAPTURE(name);
-    const Model model = load_model(folder / name);
+    CHECK(load_model(folder / name).format_version == 1);
+    const Model model = parse_model(serialise(load_model(folder / name)), "saved again");
     CHECK(model.classes == facts["classes"].get<Words>());
     CHECK(model.main().history.epochs.size() == facts["epochs_run"]);
     CHECK(model.pictures.size() == facts["pictures_seen"]);

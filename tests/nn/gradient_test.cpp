@@ -10,18 +10,19 @@ TEST_SUITE_BEGIN("nn");
 
 // The largest gap between the computed slope of E and a central difference, along random
 // directions through each array of weights, as a share of the gradient's size.
-double gradient_gap(Trainee trainee, const Batch& batch, const Objective& objective) {
+double gradient_gap(TrainingNetwork model, const Batch& batch, const Objective& objective) {
   Random random(3);
-  BatchGradient computed;
   BatchGradient probe;
-  computed.compute(trainee, batch, objective);
+  std::vector<LayerGradient> computed;
+  std::vector<LayerGradient> unused;
+  probe.compute(model, batch, objective, computed);
   double worst = 0;
-  for (std::size_t index = 0; index < trainee.normalisers.size(); ++index) {
-    Layer& layer = trainee.network.layers[index];
-    const LayerGradient& gradient = computed.layers()[index];
+  for (std::size_t index = 0; index < model.norms.size(); ++index) {
+    Layer& layer = model.network.layers[index];
+    const LayerGradient& gradient = computed[index];
     for (const auto& [values, downhill] : {std::pair{&layer.weights, &gradient.weights},
                                            {&layer.bias, &gradient.bias},
-                                           {&trainee.normalisers[index].gain, &gradient.gain}}) {
+                                           {&model.norms[index].gain, &gradient.gain}}) {
       for (int trial = 0; trial < 4 && values->size() > 0; ++trial) {
         constexpr float kStep = 4e-3F;
         const Matrix original = *values;
@@ -30,8 +31,8 @@ double gradient_gap(Trainee trainee, const Batch& batch, const Objective& object
                                      .normalized();
         const auto error_at = [&, changed = values](float step) {
           *changed = original + step * direction;
-          trainee.repack(index);
-          return probe.compute(trainee, batch, objective);
+          model.repack(index);
+          return probe.compute(model, batch, objective, unused);
         };
         const double numerical = (error_at(-kStep) - error_at(kStep)) / (2 * kStep);
         error_at(0);
@@ -56,7 +57,7 @@ Objective objective_for(Loss loss, Activation activation) {
 
 Batch random_batch(const Network& network, Random& random) {
   return {random_matrix(6, network.input.size(), random, -1),
-          random_matrix(6, network.output_shape().size(), random)};
+          random_matrix(6, network.output_size(), random)};
 }
 
 TEST_CASE("gradients of dense networks match numerical ones, and a wrong derivative is caught") {
@@ -76,7 +77,7 @@ TEST_CASE("gradients of dense networks match numerical ones, and a wrong derivat
   }
 }
 
-TEST_CASE("gradients through convolutions and normalisers match numerical ones") {
+TEST_CASE("gradients through convolutions and batch normalisation match numerical ones") {
   Random random(5);
   for (int variant = 0; variant < 6; ++variant) {
     CAPTURE(variant);
@@ -85,29 +86,70 @@ TEST_CASE("gradients through convolutions and normalisers match numerical ones")
     if (variant % 2 == 0) network.add(12, Activation::sigmoid);
     network.add(3, Activation::linear, variant % 2 == 0 ? Window{} : Window{1, 1, 0});
     randomise(network, 0.5F, random);
-    Trainee trainee(network, variant >= 2);
-    trainee.frozen_statistics = variant >= 4;
+    TrainingNetwork model(network, variant >= 2);
+    model.frozen_statistics = variant >= 4;
     const Objective objective = objective_for(Loss::squared_error, Activation::linear);
-    CHECK(gradient_gap(trainee, random_batch(network, random), objective) <
+    CHECK(gradient_gap(model, random_batch(network, random), objective) <
           0.06);  // relus have kinks
   }
 }
 
-TEST_CASE("folding the normalisers keeps the outputs") {
+TEST_CASE("gradients through skip connections match numerical ones, with every instruction set") {
+  each_instruction_set([] {
+    Random random(24);
+    const Objective objective = objective_for(Loss::squared_error, Activation::linear);
+    for (const bool normalise : {false, true}) {
+      for (const Activation hidden : {Activation::linear, Activation::relu}) {
+        Network network = small_graph(5, hidden);
+        randomise(network, 0.3F, random);
+        CHECK(gradient_gap({network, normalise}, random_batch(network, random), objective) <
+              (hidden == Activation::relu ? 0.15 : 0.03));  // relus have kinks
+      }
+    }
+    Network dense{{1, 1, 7}, {}};
+    dense.add(6, Activation::sigmoid).add(9, Activation::sigmoid);
+    randomise(dense.add(6, Activation::sigmoid, {}, {.shortcut = 1}).add(2, Activation::linear), 1,
+              random);
+    CHECK(gradient_gap({dense, false}, random_batch(dense, random), objective) < 0.02);
+  });
+}
+
+TEST_CASE("mixed precision gives the gradients of floats, for odd batches too") {
+  Random random(25);
+  Network network = small_graph(20, Activation::linear);
+  randomise(network, 0.2F, random);
+  for (const int examples : {1, 4, 7}) {
+    const Batch batch{random_matrix(examples, network.input.size(), random, -1),
+                      random_matrix(examples, network.output_size(), random)};
+    std::array<std::vector<LayerGradient>, 2> gradients;
+    for (const int mixed : {0, 1}) {
+      BatchGradient().compute({network, true, mixed == 1}, batch,
+                              objective_for(Loss::squared_error, Activation::linear),
+                              gradients.at(mixed));
+    }
+    for (std::size_t index = 0; index < network.layers.size(); ++index) {
+      const Matrix& exact = gradients[0][index].weights;
+      CHECK((gradients[1][index].weights - exact).norm() < 0.03 * exact.norm());
+    }
+  }
+}
+
+TEST_CASE("folding batch normalisation keeps the outputs") {
   Random random(6);
   Network network{{6, 6, 1}, {}};
   network.add(8, Activation::relu, {3, 1, 1}).add(2, Activation::linear);
   randomise(network, 0.5F, random);
-  Trainee trainee(network, true);
-  trainee.normalisers[0] = {random_matrix(1, 8, random), random_matrix(1, 8, random),
-                            random_matrix(1, 8, random, 0.2F)};
-  trainee.frozen_statistics = true;
+  TrainingNetwork model(network, true);
+  model.norms[0] = {random_matrix(1, 8, random), random_matrix(1, 8, random),
+                    random_matrix(1, 8, random, 0.2F)};
+  model.frozen_statistics = true;
   const Batch batch = random_batch(network, random);
-  const Matrix folded = ForwardPass(trainee.folded()).run(batch.inputs);
-  const double gap =
-      BatchGradient().compute(trainee, batch, [&](const Matrix& outputs, const Matrix&, Matrix&) {
-        return (outputs - folded).cwiseAbs().maxCoeff();
-      });
+  const Matrix folded = ForwardPass(model.folded()).run(batch.inputs);
+  std::vector<LayerGradient> unused;
+  const double gap = BatchGradient().compute(
+      model, batch,
+      [&](const Matrix& outputs, const Matrix&, Matrix&) { return largest_gap(outputs, folded); },
+      unused);
   CHECK(gap < 1e-4);
 }
 

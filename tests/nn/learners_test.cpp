@@ -47,12 +47,15 @@ TEST_CASE("every kernel ends where the textbook loop does") {
     REQUIRE(largest_difference(start, textbook.network()) > 1e-3);
     for (const Kernel kernel : {Kernel::automatic, Kernel::plain, Kernel::blocked, Kernel::dual}) {
       if (trial.step.weight_decay > 0 && kernel > Kernel::plain) continue;
-      IncrementalLearner learner(start, training, validation,
-                                 {trial.step, trial.loss, std::nullopt, kernel});
-      for (int epoch = 0; epoch < 3; ++epoch) learner.run_epoch();
-      CHECK(largest_difference(learner.snapshot()(), textbook.network()) < 2e-5);
-      CHECK(learner.validate()->error ==
+      each_instruction_set([&] {
+        IncrementalLearner learner(start, training, validation,
+                                   {trial.step, trial.loss, std::nullopt, kernel});
+        for (int epoch = 0; epoch < 3; ++epoch) learner.run_epoch();
+        CHECK(largest_difference(learner.network(), textbook.network()) < 2e-5);
+        CHECK(
+            learner.validate()->error ==
             doctest::Approx(score(textbook.network(), trial.loss, validation).error).epsilon(1e-4));
+      });
     }
   }
 }

@@ -50,7 +50,7 @@ TEST_CASE("the time log follows uneven frame times") {
 }
 
 TEST_CASE("the interval is Wilson's") {
-  const auto [low, high] = Tally{.labelled = 263, .right = 81}.interval();  // Newcombe's example
+  const auto [low, high] = wilson_interval(81, 263);  // Newcombe's example
   CHECK(low == doctest::Approx(0.2553).epsilon(1e-4));
   CHECK(high == doctest::Approx(0.3662).epsilon(1e-4));
 }
@@ -60,11 +60,11 @@ TEST_CASE("no picture leaves the denominator, and names stay text in the report"
   const std::string markup = "<script>\"&";
   Metrics metrics{markup, markup};
   measure(metrics,
-          {{{"a", "left", "", "", {}, {}, cv::Vec3f(-20, 5, 359)}, answer_of("left")},
-           {{"b", "left"}, answer_of("up")},
-           {{"c", "left"}},
-           {{markup, "up"}, {}, "unreadable"},
-           {{sample_path("up"), markup}, answer_of("up")}},
+          {{{{"a", "left", "", "", {}, {}, cv::Vec3f(-20, 5, 359)}, answer_of("left")},
+            {{"b", "left"}, answer_of("up")},
+            {{"c", "left"}},
+            {{markup, "up"}, {}, "unreadable"},
+            {{sample_path("up"), markup}, answer_of("up")}}},
           model);
   const auto figures = nlohmann::json::parse(metrics_json(metrics));
   CHECK(figures["accuracy"] == 0.2);

@@ -27,6 +27,13 @@ std::string error_of(const std::function<void()>& work);
 
 Matrix random_matrix(int rows, int columns, Random& random, float low = 0, float high = 1);
 Examples random_examples(int count, int inputs, int outputs, Random& random);
+float largest_gap(const Matrix& first, const Matrix& second);
 float largest_difference(const Network& first, const Network& second);
+
+// With a residual connection, a coarser layer added to a finer one, and heads at two strides.
+Network small_graph(int channels, Activation hidden = Activation::relu);
+
+// Runs `check` with each instruction set that this processor has, the baseline first.
+void each_instruction_set(const std::function<void()>& check);
 
 }  // namespace facedir::test

@@ -3,34 +3,47 @@
 #include <facedir/facedir.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "base/names.hpp"
 #include "data/model_file.hpp"
 #include "harness.hpp"
 #include "model/model.hpp"
 #include "nn/batch_learner.hpp"
 #include "nn/forward.hpp"
-#include "nn/lanes.hpp"
+#include "nn/instructions.hpp"
 
 namespace facedir::bench {
 namespace {
 
-// Float multiply-adds a second on one core, with nothing to load or store.
+// Multiply-adds a second of such values on one core, with nothing to load or store.
+template <typename Value>
 double processor_limit() {
   constexpr int kSteps = 20'000'000;
   constexpr int kChains = 12;
-  volatile float unknown = 0.5F;
-  const double seconds = time_of(5, [&] {
-    const float factor = unknown;
-    Lanes sums[kChains];
-    for (Lanes& sum : sums) sum = Lanes{} + unknown;
-    for (int step = 0; step < kSteps; ++step) {
+  double limit = 0;
+  with_processor([&]<typename Isa>(Isa /*isa*/) {
+    using Factor = std::conditional_t<kMultiplies<Isa, Value>, Value, std::int16_t>;
+    using Sums =
+        std::conditional_t<std::is_integral_v<Factor>, typename Isa::Ints, typename Isa::Floats>;
+    volatile int unknown = 0;
+    const auto run_chains = [&](Isa /*isa*/) {
+      Sums sums[kChains];
+      for (Sums& sum : sums) sum = __builtin_convertvector(typename Isa::Ints{} + unknown, Sums);
+      for (int step = 0, word = unknown; step < kSteps; ++step) {
 #pragma GCC unroll 12
-      for (Lanes& sum : sums) sum = sum * factor + factor;
-    }
-    Lanes total{};
-    for (const Lanes& sum : sums) total += sum;
-    unknown = total[0] + total[kLanes - 1] > 0 ? 0.5F : 0.25F;
+        for (Sums& sum : sums) {
+          if constexpr (std::is_integral_v<Factor>) {
+            Instructions<Isa>::dot(Factor{}, sum, word, sum);
+          } else {
+            sum += sum * static_cast<float>(word);
+          }
+        }
+      }
+      for (const Sums& sum : sums) unknown = static_cast<int>(sum[0] + sum[Isa::kLanes - 1]);
+    };
+    limit = 4.0 / sizeof(Factor) * kSteps * kChains * Isa::kLanes /
+            time_of(5, [&] { Isa::run(run_chains); });
   });
-  return 1.0 * kSteps * kChains * kLanes / seconds;
+  return limit;
 }
 
 Seconds runtime_time(const std::vector<std::optional<std::string>>& files) {
@@ -48,28 +61,33 @@ void time_pose_pass(const Network& network) {
   output_of({"facedir", "export", "general", "--onnx", exported});
   print_comparison("the pose network, one face", ours, "ONNX Runtime on the export",
                    runtime_time({exported}));
-  const double limit = processor_limit();
-  print_comparison("", ours, fmt::format("the limit for floats, {:.0f} GFLOP/s", 2 * limit / 1e9),
-                   static_cast<double>(network.multiply_adds()) / limit);
+  for (const auto& [name, limit] : {std::pair{"floats", processor_limit<float>()},
+                                    {"whole numbers", processor_limit<std::uint8_t>()}}) {
+    print_comparison("", ours,
+                     fmt::format("the limit for {} with {}, {:.0f} G multiply-adds/s", name,
+                                 name_of(instruction_set()), limit / 1e9),
+                     static_cast<double>(network.multiply_adds()) / limit);
+  }
 }
 
 void time_training_step(const Network& network) {
   constexpr int kBatch = 128;
   const Matrix inputs = Matrix::Random(kBatch, network.input.size());
-  Course course{.epoch_size = kBatch, .target_size = kPoseOutputs};
-  course.example = [&](std::int64_t number, float* input, float* target) {
+  Problem problem{.epoch_size = kBatch, .target_size = network.output_size()};
+  problem.example = [&](std::int64_t number, float* input, float* target) {
     std::copy_n(inputs.row(number % kBatch).data(), inputs.cols(), input);
-    std::copy_n(input, kPoseOutputs, target);
+    std::copy_n(input, problem.target_size, target);
   };
-  course.objective = [](const Matrix& outputs, const Matrix& targets, Matrix& deltas) {
+  problem.objective = [](const Matrix& outputs, const Matrix& targets, Matrix& deltas) {
     deltas = targets - outputs;
     return deltas.squaredNorm() / 2;
   };
-  BatchLearner learner(network, course,
+  BatchLearner learner(network, problem,
                        {.batch_size = kBatch,
                         .optimiser = Optimiser::adam,
                         .step = {1e-3F, 0.9F, 0.01F},
-                        .normalise = true});
+                        .normalise = true,
+                        .mixed_precision = true});
   const double ours = time_of(21, [&] { learner.run_epoch(); }) / kBatch;
   Seconds torch;
   if (const Path python = FACEDIR_CONDA "/bin/python";

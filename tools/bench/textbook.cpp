@@ -77,7 +77,7 @@ void check_against_fann(Examples examples) {
   IncrementalLearner learner(copy_of(peer), examples, {}, {});
   learner.run_epoch();
   fann_epoch(peer, examples);
-  const Network ours = learner.snapshot()();
+  const Network ours = learner.network();
   const Network theirs = copy_of(peer);
   fann_destroy(peer);
   float gap = 0;
@@ -102,7 +102,7 @@ void time_in_process() {
                    per_example(1, [&] { fann_epoch(peer, many); }));
   print_comparison("", training, "ANN_MLP", per_example(2, [&] { mlp = train_ann_mlp(many, 2); }));
 
-  const ForwardPass pass(start);
+  const ForwardPass pass(start, Precision::fast);
   ForwardPass::Scratch scratch;
   Matrix few = many.inputs.topRows(240);
   cv::Mat outputs;
