@@ -36,6 +36,7 @@ foreach(name base image model data face scenes report threads classify train usa
 endforeach()
 facedir_suite(real-cmu cmu/trainset)
 facedir_suite(real-general cmu pointing04 genki4k mtfl cfp rooms)
+facedir_suite(real-crowds wider.csv wider fairface pets cmu pointing04 genki4k mtfl cfp clips)
 facedir_suite(real-clips clips)
 facedir_suite(real-yunet yunet)
 

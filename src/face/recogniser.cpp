@@ -68,6 +68,13 @@ Detection Recogniser::describe(const ImageView& picture, const Pose& pose, Scrat
   return face;
 }
 
+bool Recogniser::may_hold_smaller(float long_side, const std::vector<Detection>& faces) const {
+  constexpr float kFewestPixels = 20;
+  if (!locator_ || locator_->options().min_face > 0) return false;
+  const float limit = locator_->thresholds().min_face * long_side;
+  return limit >= kFewestPixels && (faces.empty() || faces.back().box->size() < 1.25F * limit);
+}
+
 Matrix Recogniser::network_input(const ImageView& picture, const Detection& face) const {
   if (classifier_) return encode_crop(picture, face.box.value_or(Box{}), model_.main().encoding);
   Matrix input;

@@ -38,6 +38,10 @@ class Recogniser {
   // The answer for a face that has been located already.
   Detection describe(const ImageView& picture, const Pose& pose, Scratch& scratch) const;
 
+  // Whether a photo of this long side, with these faces, is likely to hold some that were too small
+  // to look for: its smallest is near the limit, or it has none, and it has the pixels for more.
+  bool may_hold_smaller(float long_side, const std::vector<Detection>& faces) const;
+
   // What the network sees for that face, in [0,1].
   Matrix network_input(const ImageView& picture, const Detection& face) const;
 
