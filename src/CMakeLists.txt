@@ -25,8 +25,8 @@ if(FACEDIR_CORE_ONLY)
 endif()
 
 facedir_folder(system facedir_base Threads::Threads ${CMAKE_DL_LIBS})
-facedir_folder(media facedir_system facedir_image facedir::opencv_imgcodecs facedir::opencv_imgproc
-               facedir::opencv_core ${FACEDIR_LIBRARY_heif})
+facedir_folder(media facedir_system facedir_image facedir::opencv_imgproc facedir::opencv_core
+               JPEG::JPEG PNG::PNG ${FACEDIR_LIBRARY_exif})
 facedir_folder(data facedir_media facedir_learn ${FACEDIR_LIBRARY_csv})
 facedir_folder(training facedir_data)
 facedir_folder(report facedir_training)
@@ -51,13 +51,14 @@ target_link_libraries(facedir_program PRIVATE facedir_desktop Boost::program_opt
 set_target_properties(facedir_program PROPERTIES
   OUTPUT_NAME facedir RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# What the program loads on demand.
+# What the program and the library load on demand.
 set(module_folder ${CMAKE_INSTALL_LIBDIR}/facedir)
 file(RELATIVE_PATH installed_modules /${CMAKE_INSTALL_BINDIR} /${module_folder})
 target_compile_definitions(facedir_system PRIVATE FACEDIR_INSTALLED_MODULES="${installed_modules}")
 function(facedir_module name)
-  add_library(facedir_${name}_module MODULE modules/${name}_module.cpp)
-  target_link_libraries(facedir_${name}_module PRIVATE facedir_system facedir::opencv_core ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS modules/${name}_module.cpp modules/${name}/*.cpp)
+  add_library(facedir_${name}_module MODULE ${sources})
+  target_link_libraries(facedir_${name}_module PRIVATE facedir_system ${ARGN} facedir::opencv_core)
   set_target_properties(facedir_${name}_module PROPERTIES
     PREFIX "" OUTPUT_NAME ${name}_module LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
   add_dependencies(facedir_program facedir_${name}_module)
@@ -66,7 +67,14 @@ function(facedir_module name)
   endif()
 endfunction()
 
-facedir_module(video facedir::opencv_videoio ${FACEDIR_LIBRARY_avformat} ${FACEDIR_LIBRARY_avcodec})
+facedir_module(imgcodecs facedir::opencv_imgcodecs facedir::opencv_imgproc)
+facedir_module(heif ${FACEDIR_LIBRARY_heif} facedir::opencv_imgproc)
+facedir_module(tiff TIFF::TIFF facedir::opencv_imgproc)
+facedir_module(webp ${FACEDIR_LIBRARY_webpdemux})
+add_dependencies(facedir facedir_imgcodecs_module facedir_heif_module facedir_tiff_module facedir_webp_module)
+facedir_module(video ${FACEDIR_LIBRARY_avformat} ${FACEDIR_LIBRARY_avcodec} ${FACEDIR_LIBRARY_avutil}
+               ${FACEDIR_LIBRARY_swscale} ${FACEDIR_LIBRARY_swresample} facedir::opencv_imgproc)
+facedir_module(camera facedir::opencv_videoio)
 facedir_module(window facedir::opencv_highgui)
 facedir_module(yunet facedir::opencv_objdetect facedir::opencv_imgproc)
 facedir_module(onnx facedir_model ${FACEDIR_LIBRARY_onnx_proto} ${FACEDIR_LIBRARY_protobuf})

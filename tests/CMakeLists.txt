@@ -23,7 +23,8 @@ list(REMOVE_ITEM sources ${core_sources})
 add_executable(facedir_tests ${sources} support/loopback.cpp support/screen.cpp support/support.cpp)
 target_link_libraries(facedir_tests PRIVATE facedir_test_support facedir_desktop facedir facedir::opencv_dnn)
 set_target_properties(facedir_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
-add_dependencies(facedir_tests facedir_program)
+add_library(kill_on_write MODULE support/kill_on_write.cpp)
+add_dependencies(facedir_tests facedir_program kill_on_write)
 
 # After its name come the data sets that a suite needs.
 function(facedir_suite name)
@@ -31,7 +32,7 @@ function(facedir_suite name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endfunction()
 
-foreach(name base image model data face scenes report threads classify train usage video live)
+foreach(name base image model data face scenes report threads classify train usage video decoding live signals)
   facedir_suite(${name})
 endforeach()
 facedir_suite(real-cmu cmu/trainset)

@@ -3,7 +3,6 @@
 #include "base/names.hpp"
 #include "data/model_file.hpp"
 #include "live/video_pipeline.hpp"
-#include "media/file_checks.hpp"
 #include "media/picture.hpp"
 #include "system/parallel.hpp"
 #include "system/pool.hpp"
@@ -98,7 +97,7 @@ TrainSummary train_model(const std::filesystem::path& data, const std::filesyste
                        .seed = options.seed};
   if (!options.recipe.empty()) recipe.name = named<RecipeName>(options.recipe);
   check_choices(recipe);
-  require_safe_output(output, source);
+  require_safe_output(output, OutputKind::model, source);
 
   TrainingObserver observer;
   observer.epoch = [&](const TrainingRun& run) {

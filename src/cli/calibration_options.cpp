@@ -3,7 +3,9 @@
 #include <cstdlib>
 
 #include "base/checksum.hpp"
+#include "base/passwords.hpp"
 #include "cli/console.hpp"
+#include "data/output_kinds.hpp"
 #include "media/source.hpp"
 
 namespace facedir {
@@ -16,8 +18,9 @@ Path usual_file(const std::string& source) {
   const Path folder = settings != nullptr && *settings != 0
                           ? Path(settings)
                           : Path(home != nullptr ? home : ".") / ".config";
-  const bool is_file = kind_of_source(source) == Capture::Kind::file;
-  const std::string key = is_file ? weakly_canonical(absolute(Path(source))).string() : source;
+  const bool is_file = kind_of_source(source) == SourceKind::file;
+  const std::string key =
+      is_file ? weakly_canonical(absolute(Path(source))).string() : without_password(source);
   return folder / "facedir" / fmt::format("calibration-{:08x}.json", checksum(key));
 }
 
@@ -61,6 +64,7 @@ std::optional<Calibration> CalibrationOptions::load(const std::string& source, c
 void CalibrationOptions::require_savable() const {
   make_folder(absolute(file_).parent_path());
   require_writable(file_);
+  require_replaceable(file_, OutputKind::calibration);
 }
 
 void CalibrationOptions::save(const Calibration& calibration) const {

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <map>
 
+#include "base/passwords.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -56,7 +57,7 @@ class Classify : public Command {
   }
 
  private:
-  std::vector<Path> prepare_outputs(const std::vector<std::string>& arguments) const {
+  std::vector<Path> prepare_outputs(const std::vector<std::string>& arguments) {
     std::vector<Path> outputs;
     for (const Path& folder : {annotate_, sort_into_}) {
       if (folder.empty()) continue;
@@ -68,72 +69,119 @@ class Classify : public Command {
       require_writable(folder / ".probe");
       outputs.push_back(folder);
     }
+    if (!sort_into_.empty()) sorted_.emplace(sort_into_);
+    require_nothing_hidden(arguments, outputs, sorted_ ? &*sorted_ : nullptr);
+    if (sorted_) sorted_->prune();
     return outputs;
   }
 
   // Whatever goes wrong with one input becomes its row, and the batch goes on.
   void process(const InputFile& input, Recogniser::Scratch& scratch, const Deliver& deliver) {
-    Result result{input.path.string(), {}, {}, input.error};
-    const bool is_video = is_video_file(input.path);
-    if (result.error.empty()) {
-      result.error = failure_of([&] {
-        is_video ? process_video(input.path, deliver) : process_picture(result, scratch);
-      });
-    }
-    const bool has_row = !is_video || !result.error.empty();
-    deliver([this, has_row, result, rows = has_row ? writer_->rows(result) : ""] {
+    const std::string name = input.path.string();
+    const auto error = failure_of([&] {
+      if (!input.error.empty()) throw Error("{}", input.error);
+      if (name.find("://") != std::string::npos && !exists(input.path)) {
+        throw Error("{} is a URL, and classify reads files; webcam reads streams",
+                    without_password(name));
+      }
+      auto file = std::make_unique<InputStream>(input.path);
+      holds_video(*file) ? process_video(std::move(file), deliver)
+                         : process_pictures(*file, scratch, deliver);
+    });
+    if (error)
+      deliver_result({without_password(name), {}, {}, without_passwords(*error)}, {}, deliver);
+  }
+
+  // `original` is the file to sort, if there is one.
+  void deliver_result(const Result& result, const Path& original, const Deliver& deliver) {
+    deliver([this, original, category = category_of(result), error = result.error,
+             rows = writer_->rows(result)] {
       print(rows, false);
-      ++counts_[has_row ? category_of(result) : "video"];
-      bar_.show(++done_, total_, "files");
-      if (!result.error.empty()) return fail(result.error);
-      if (sort_into_.empty() || !has_row || result.source == "-") return;
-      fail(failure_of([&] { sort_into(sort_into_, result, recogniser_->model().classes); }));
+      count(category);
+      if (!error.empty()) fail(error);
+      if (sorted_ && !original.empty())
+        fail(failure_of([&] { sorted_->place(original, category); }));
     });
   }
 
-  void process_picture(Result& result, Recogniser::Scratch& scratch) {
-    const std::string bytes = read_picture_file(result.source);
-    const Picture picture = decode_picture(bytes, result.source, {recogniser_->enough_pixels()});
-    result.faces = recogniser_->recognise(view_of(picture.pixels), scratch, picture.reduction);
-    if (!annotate_.empty())
-      fail(failure_of([&] { save_annotated_picture(annotate_, bytes, result); }));
+  // Whatever follows the picture in a file that is named as one belongs to it.
+  void process_pictures(InputStream& file, Recogniser::Scratch& scratch, const Deliver& deliver) {
+    const Path& path = file.path();
+    const bool is_file = file.size() && path != "-";
+    const bool is_single = is_file && has_picture_extension(path);
+    const ReadOptions options{recogniser_->enough_pixels()};
+    const std::string bytes = read_picture_file(file);
+    std::string_view rest = bytes;
+    int place = 0;
+    do {
+      const std::string_view start = rest;
+      const Picture picture =
+          is_single ? decode_picture(rest, path, options) : take_picture(rest, path, options);
+      if (is_single) rest = {};
+      Result result{path.string(),
+                    {},
+                    recogniser_->recognise(view_of(picture.pixels), scratch, picture.reduction)};
+      if (place > 0 || !rest.empty()) result.place = place++;
+      if (!annotate_.empty())
+        fail(failure_of([&] { save_annotated_picture(annotate_, start, result); }));
+      deliver_result(result, is_file && !result.place ? path : Path(), deliver);
+    } while (!rest.empty() && !stop_requested());
   }
 
-  void process_video(const Path& path, const Deliver& deliver) {
-    const std::unique_ptr<Source> source = open_video_file(path, {.every = every_});
+  void process_video(std::unique_ptr<InputStream> file, const Deliver& deliver) {
+    const std::unique_ptr<Source> source =
+        open_video_file(std::move(file), {.every = every_, .colour = !annotate_.empty()});
     std::optional<AnnotatedVideo> video;
     if (!annotate_.empty()) {
       fail(failure_of([&] {
-        video.emplace(annotation_path(annotate_, path, ".mp4"), source->info().rate / every_);
+        video.emplace(annotation_path(annotate_, source->name(), ".mp4"), *source, every_);
       }));
     }
-    VideoPipeline pipeline(*recogniser_);
     TimeLog log(recogniser_->model().classes);
-    const std::string error = failure_of([&] {
-      for (Frame frame; !stop_requested() && source->read(frame) == Source::State::frame;) {
-        const Moment at = frame.moment;
-        const Result result{source->name(), at,
-                            pipeline.update(view_of(frame.pixels), at.time).faces};
-        log.add(result.faces, at.time);
-        if (video) video->add(frame.pixels, result.faces, at.time);
-        deliver([this, at, frames = source->info().frames, rows = writer_->rows(result)] {
-          print(rows, false);
-          bar_.show(at.frame, frames, "frames");
-        });
-      }
-    });
-    if (video && !stop_requested()) fail(failure_of([&] { video->finish(); }));
-    deliver([lines = log.finish(source->name(), source->elapsed())] {
+    const auto error = failure_of([&] { follow(*source, video, log, deliver); });
+    if (video) fail(failure_of([&] { video->finish(!error && !stop_requested()); }));
+    deliver([this, is_read = !error, lines = log.finish(source->name(), source->elapsed())] {
       print("");
       for (const std::string& line : lines) say(line);
+      if (is_read) count("video");
     });
-    if (!error.empty()) throw Error("{}", error);
+    if (error) throw Error("{}", *error);
   }
 
-  void fail(const std::string& message) {
-    if (message.empty()) return;
+  void follow(Source& source, std::optional<AnnotatedVideo>& video, TimeLog& log,
+              const Deliver& deliver) {
+    VideoPipeline pipeline(*recogniser_);
+    for (Frame frame; !stop_requested();) {
+      const Source::State state = source.read(frame);
+      if (state == Source::State::ended) return;
+      if (state == Source::State::stalled) deliver([] { print(""); });
+      if (state == Source::State::damaged) {
+        deliver([this, result = Result{source.name(), {}, {}, source.damage_message()}] {
+          print(writer_->rows(result), false);
+          fail(result.error);
+        });
+      }
+      if (state != Source::State::frame) continue;
+      const Moment at = frame.moment;
+      const Result result{source.name(), at, pipeline.update(view_of(frame.pixels), at.time).faces};
+      log.add(result.faces, at.time);
+      if (video) fail(failure_of([&] { video->add(frame, result.faces); }));
+      deliver([this, at, frames = source.info().frames, rows = writer_->rows(result)] {
+        print(rows, false);
+        bar_.show(at.frame, frames, "frames");
+      });
+    }
+  }
+
+  void count(const std::string& category) {
+    ++counts_[category];
+    bar_.show(++done_, total_, "files");
+  }
+
+  void fail(const std::optional<std::string>& message) {
+    if (!message) return;
     has_failed_ = true;
-    say("facedir: " + message);
+    say("facedir: " + *message);
   }
 
   void say_counts(int skipped) const {
@@ -155,6 +203,7 @@ class Classify : public Command {
 
   std::unique_ptr<Recogniser> recogniser_;
   std::optional<RowWriter> writer_;
+  std::optional<SortedFolder> sorted_;
   ProgressBar bar_;
   std::map<std::string, int> counts_;
   std::size_t done_ = 0;
@@ -165,14 +214,15 @@ class Classify : public Command {
 }  // namespace
 
 CommandInfo classify_command() {
-  return {"classify",
-          "INPUT...",
-          1,
-          SIZE_MAX,
-          "Tell which way each face points in pictures and videos.\n"
-          "INPUT is an image, a video, a folder, a .list file, or - for an image on stdin.",
-          "facedir classify photos/ --format csv --annotate marked/ > directions.csv",
-          make_command<Classify>};
+  return {
+      "classify",
+      "INPUT...",
+      1,
+      SIZE_MAX,
+      "Tell which way each face points in pictures and videos.\n"
+      "INPUT is an image, a video, a folder, a .list file, or - for images or a video on stdin.",
+      "facedir classify photos/ --format csv --annotate marked/ > directions.csv",
+      make_command<Classify>};
 }
 
 }  // namespace facedir

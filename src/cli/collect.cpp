@@ -31,10 +31,11 @@ class Collect : public Command {
     const Recogniser recogniser(load_model("general"));
     std::optional<Preview> preview;
     if (camera_.wants_window()) {
-      preview.emplace(recogniser, "general", kind_of_source(source_name_) == Capture::Kind::camera,
+      preview.emplace(recogniser, "general", kind_of_source(source_name_) == SourceKind::camera,
                       "");
     }
-    const std::unique_ptr<Source> source = camera_.open(source_name_, 1, preview.has_value());
+    const std::unique_ptr<Source> source =
+        camera_.open(source_name_, {.paced = preview.has_value(), .colour = true});
     make_folder(folder_);
     require_writable(folder_ / ".probe");
     take_ = next_take(folder_);
@@ -75,7 +76,8 @@ class Collect : public Command {
     for (Frame frame; !stop_requested();) {
       const Source::State state = source.read(frame);
       if (state == Source::State::ended) return !prompts.at(source.elapsed() + kSpacing);
-      if (state == Source::State::stalled) continue;
+      if (state == Source::State::damaged) say(source.damage_message());
+      if (state != Source::State::frame) continue;
       const double time = frame.moment.time;
       const std::optional<Prompts::Step> step = prompts.at(time);
       if (!step) return true;
@@ -86,11 +88,11 @@ class Collect : public Command {
         const Path home = folder_ / classes_[step->pose];
         make_folder(home);
         write_file(home / recorded_frame_name(take_, saved_[step->pose]++),
-                   encode_picture(frame.pixels, ".jpg"));
+                   encode_picture(frame.colour, ".jpg"));
       }
       if (!preview) continue;
       preview->set_prompt(step);
-      if (preview->show(frame.pixels, faces, faces.empty() ? nullptr : faces.data()) ==
+      if (preview->show(frame.colour, faces, faces.empty() ? nullptr : faces.data()) ==
           Preview::Request::quit) {
         break;
       }

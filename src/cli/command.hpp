@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,12 +15,12 @@ enum class ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
 enum class Document { text, json };
 constexpr auto names_of(Document /*tag*/) { return std::array{"text", "json"}; }
 
-// The message of what `work` throws, or nothing.
+// The message of what `work` throws, if it does.
 template <typename Work>
-std::string failure_of(const Work& work) {
+std::optional<std::string> failure_of(const Work& work) {
   try {
     work();
-    return "";
+    return std::nullopt;
   } catch (const std::exception& failure) {
     return failure.what();
   }

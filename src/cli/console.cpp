@@ -6,23 +6,43 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
+#include <climits>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "base/error.hpp"
+#include "base/passwords.hpp"
 #include "system/files.hpp"
 
 namespace facedir {
 namespace {
 
-std::atomic<bool> was_interrupted = false;
 std::mutex terminal_mutex;
 bool bar_is_up = false;
+std::string unwritten;
 
 void erase_bar() {
   if (std::exchange(bar_is_up, false)) std::fputs("\r\033[K", stderr);
+}
+
+// Never blocks in a write, where a reader that has stopped would keep keys down and files open.
+void write_out(std::string_view text) {
+  for (int idle_tenths = 0; !text.empty();) {
+    pollfd output{STDOUT_FILENO, POLLOUT, 0};
+    if (poll(&output, 1, 100) <= 0) {
+      if (stop_requested() && ++idle_tenths > 10)
+        throw Error("cannot write the results: their reader is stuck");
+      continue;
+    }
+    const ssize_t written =
+        write(STDOUT_FILENO, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
+    if (written < 0 && errno != EINTR && errno != EAGAIN) {
+      throw Error("cannot write the results: {}", std::generic_category().message(errno));
+    }
+    text.remove_prefix(std::max<ssize_t>(written, 0));
+    idle_tenths = 0;
+  }
 }
 
 }  // namespace
@@ -31,10 +51,9 @@ void print(std::string_view text, bool at_once) {
   static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
   const std::lock_guard lock(terminal_mutex);
   if (is_terminal) erase_bar();
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
-      (at_once && std::fflush(stdout) != 0)) {
-    throw Error("cannot write the results: {}", std::generic_category().message(errno));
-  }
+  unwritten += text;
+  if (at_once || is_terminal || unwritten.size() >= PIPE_BUF)
+    write_out(std::exchange(unwritten, ""));
 }
 
 void require_reader() {
@@ -53,22 +72,8 @@ bool has_unread_output() {
 void say(const std::string& line) {
   const std::lock_guard lock(terminal_mutex);
   erase_bar();
-  std::fputs((printable(line) + '\n').c_str(), stderr);
+  std::fputs((printable(without_passwords(line)) + '\n').c_str(), stderr);
 }
-
-void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { was_interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    struct sigaction before {};
-    sigaction(signal, nullptr, &before);
-    const bool is_nohup = signal == SIGHUP && before.sa_handler == SIG_IGN;
-    if (!is_nohup) sigaction(signal, &action, nullptr);
-  }
-}
-
-bool stop_requested() { return was_interrupted; }
 
 ProgressBar::~ProgressBar() {
   const std::lock_guard lock(terminal_mutex);

@@ -5,11 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "system/signals.hpp"
+
 // Results go to stdout; progress and diagnostics to stderr.
 
 namespace facedir {
 
-// Writes to stdout and, with `at_once`, flushes. Throws if that fails, as when a pipe has closed.
+// Writes to stdout and, with `at_once`, flushes. Throws if that fails, as when a pipe has closed,
+// or if its reader takes nothing for a second after a request to stop.
 void print(std::string_view text, bool at_once = true);
 
 // Whether stdout is a pipe that still holds what was last written. Like `require_reader`, it throws
@@ -17,12 +20,8 @@ void print(std::string_view text, bool at_once = true);
 bool has_unread_output();
 void require_reader();
 
-// A line on stderr, above the progress bar if there is one.
+// A line on stderr, above the progress bar if there is one. URLs lose their passwords.
 void say(const std::string& line);
-
-// From now on Ctrl-C (or a kill, or a hang-up) only makes `stop_requested` true, the first time.
-void catch_interrupts();
-bool stop_requested();
 
 // A bar on stderr, if that is a terminal and the job takes long enough to need one.
 class ProgressBar {

@@ -77,9 +77,12 @@ class Eval : public Command {
   void prepare_report(const Path& data) const {
     if (report_.empty()) return;
     make_folder(report_);
-    for (const char* name : {"index.html", "curves.svg", "history.csv"}) {
+    for (const auto& [name, kind] : {std::pair{"index.html", OutputKind::report},
+                                     {"curves.svg", OutputKind::plot},
+                                     {"history.csv", OutputKind::history}}) {
       require_apart(report_ / name, data);
       require_apart(report_ / name, model_.model);
+      require_replaceable(report_ / name, kind);
       require_writable(report_ / name);
     }
   }

@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "data/model_file.hpp"
+#include "data/output_kinds.hpp"
 #include "modules/modules.hpp"
 
 namespace facedir {
@@ -14,6 +15,7 @@ class Export : public Command {
   ExitStatus run(const std::vector<std::string>& arguments) override {
     if (output_.empty()) throw UsageError("export needs --onnx FILE");
     require_apart(output_, arguments[0]);
+    require_replaceable(output_, OutputKind::onnx);
     write_file(output_, onnx_module().convert(load_model(arguments[0])));
     return ExitStatus::done;
   }

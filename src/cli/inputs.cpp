@@ -1,22 +1,25 @@
 #include "cli/inputs.hpp"
 
 #include "base/error.hpp"
-#include "media/picture.hpp"
+#include "media/picture_formats.hpp"
 #include "media/video_files.hpp"
 
 namespace facedir {
+
+bool is_input_file(const Path& path) {
+  return lower_extension(path) != ".bad" && (has_video_extension(path) || is_picture_file(path));
+}
 
 std::optional<Path> Inputs::next_of_argument() {
   if (list_) return list_->next();
   if (!walk_) return std::nullopt;
   while (auto path = walk_->next()) {
     std::error_code ignored;
-    const bool is_wanted =
-        is_video_file(*path) || is_picture_file(*path) || is_directory(*path, ignored);
-    if (is_wanted && lower_extension(*path) != ".bad") return path;
+    if (is_input_file(*path) || is_directory(*path, ignored)) return path;
     ++skipped_;
   }
   skipped_ += walk_->hidden();
+  for (const Path& folder : walk_->passed_over()) passed_over_.push_back(folder);
   return std::nullopt;
 }
 

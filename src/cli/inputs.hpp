@@ -14,6 +14,9 @@ struct InputFile {
   std::string error;  // if it is a folder or list that could not be read
 };
 
+// Whether a file in a folder is taken for a picture or a video.
+bool is_input_file(const Path& path);
+
 // The pictures and videos that `classify`'s arguments name, one at a time.
 class Inputs {
  public:
@@ -26,6 +29,9 @@ class Inputs {
   // Files in folders that are neither pictures nor videos.
   int skipped() const { return skipped_; }
 
+  // The output folders that lie within the input folders that are done.
+  const std::vector<Path>& passed_over() const { return passed_over_; }
+
  private:
   std::optional<Path> next_of_argument();
 
@@ -34,6 +40,7 @@ class Inputs {
   std::size_t taken_ = 0;
   std::optional<FolderWalk> walk_;
   std::optional<ListReader> list_;
+  std::vector<Path> passed_over_;
   int skipped_ = 0;
 };
 

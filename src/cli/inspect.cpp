@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "data/model_file.hpp"
+#include "data/output_kinds.hpp"
 #include "media/picture.hpp"
 #include "report/model_description.hpp"
 #include "report/training_summary.hpp"
@@ -24,6 +25,8 @@ class Inspect : public Command {
     }
     require_apart(weights_, name);
     require_apart(history_, name);
+    require_replaceable(weights_, OutputKind::png);
+    require_replaceable(history_, OutputKind::history);
     const Model model = load_model(name);
     print(format_ == Document::json ? model_json(model, name) : model_text(model, name));
     if (!weights_.empty()) write_file(weights_, encode_picture(draw_weights(model), ".png"));

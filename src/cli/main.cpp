@@ -87,7 +87,8 @@ int main(int count, char** words) {
   // and drafts removed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", 0);  // quiet, like OpenCV itself
   setenv("QT_QPA_PLATFORM", "xcb", 1);  // the display that is checked for before a window opens
-  return static_cast<int>(facedir::run_program({words + 1, words + count}));
+  const facedir::ExitStatus status = facedir::run_program({words + 1, words + count});
+  facedir::failure_of([] { facedir::print(""); });  // the rows before an error
+  return static_cast<int>(status);
 }

@@ -76,8 +76,9 @@ bool CameraOptions::wants_window() const {
   return false;
 }
 
-std::unique_ptr<Source> CameraOptions::open(const std::string& name, int every, bool paced) const {
-  std::unique_ptr<Source> source = open_source(name, {mode, every, paced});
+std::unique_ptr<Source> CameraOptions::open(const std::string& name, SourceOptions options) const {
+  options.camera = mode;
+  std::unique_ptr<Source> source = open_source(name, options);
   if (source->info().is_live) say(fmt::format("{}: {}", source->name(), source->info().mode));
   return source;
 }

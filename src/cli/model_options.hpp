@@ -30,7 +30,7 @@ struct CameraOptions {
   bool wants_window() const;
 
   // Says what a live source has agreed to.
-  std::unique_ptr<Source> open(const std::string& name, int every, bool paced) const;
+  std::unique_ptr<Source> open(const std::string& name, SourceOptions options) const;
 };
 
 }  // namespace facedir

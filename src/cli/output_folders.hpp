@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/sorted_folder.hpp"
 #include "report/rows.hpp"
 #include "system/files.hpp"
 
@@ -10,13 +11,18 @@
 
 namespace facedir {
 
-// In `folder`: the source's name, with a code for its full path that keeps namesakes apart.
-// Throws if the source is in that folder itself, where a result could replace an input.
+// The source's name, with a code for its full path that keeps namesakes apart.
+Path coded_name(const Path& source, const std::string& extension);
+
+// That name in `folder`. Throws if the source is there itself, where a result could replace an
+// input.
 Path annotation_path(const Path& folder, const Path& source, const std::string& extension);
 
 void save_annotated_picture(const Path& folder, std::string_view bytes, const Result& result);
 
-// Links the picture into the subfolder for its answer, and out of those for other answers.
-void sort_into(const Path& folder, const Result& result, std::vector<std::string> classes);
+// An output folder within an input folder is not read. Throws UsageError if that would hide a
+// picture or a video that facedir did not put there. `sorted` may be null.
+void require_nothing_hidden(const std::vector<std::string>& arguments,
+                            const std::vector<Path>& outputs, const SortedFolder* sorted);
 
 }  // namespace facedir

@@ -114,11 +114,12 @@ class Train : public Command {
   }
 
   void require_safe_outputs(const std::vector<std::string>& inputs) const {
-    for (const Path& output : {output_, history_}) {
+    for (const auto& [output, kind] :
+         {std::pair{output_, OutputKind::model}, {history_, OutputKind::history}}) {
       if (output.empty()) continue;
       require_apart(output, base_);
       for (const std::string& input : inputs) require_apart(output, input);
-      require_safe_output(output, data_);
+      require_safe_output(output, kind, data_);
     }
     if (!history_.empty() &&
         weakly_canonical(absolute(history_)) == weakly_canonical(absolute(output_))) {

@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
 #include "cli/steering.hpp"
+#include "data/output_kinds.hpp"
 #include "desktop/preview.hpp"
 #include "media/opencv_bridge.hpp"
 #include "report/annotated_video.hpp"
@@ -33,28 +34,30 @@ class Webcam : public Command {
 
   ExitStatus run(const std::vector<std::string>& arguments) override {
     prepare(arguments.empty() ? "0" : arguments[0]);
-    catch_interrupts();
     print(prints_events_ ? writer_->event_header() : writer_->header());
-    const std::string error = failure_of([&] {
-      Frame frame;
-      for (Source::State state{}; !stop_requested() && state != Source::State::ended;) {
+    Source::State state{};
+    const std::optional<std::string> error = failure_of([&] {
+      for (Frame frame; !stop_requested() && state != Source::State::ended;) {
         state = source_->read(frame);
         if (state == Source::State::frame && !process(frame)) break;
         if (state == Source::State::stalled && !wait_out_stall(frame)) break;
+        if (state == Source::State::damaged) report_damage();
       }
       if (pipeline_->is_calibrating()) throw Error("stopped before the calibration was complete");
     });
+    // Keys and files first: nobody may be left to print for.
     const VideoUpdate last = pipeline_->update_without_frame(source_->elapsed());
     steering_.update(last, {});
-    if (video_) video_->finish();
+    if (video_) video_->finish(state == Source::State::ended);
     print_events(last);
-    if (!error.empty() && prints_rows()) print(writer_->rows({source_->name(), {}, {}, error}));
+    if (error && prints_rows()) print(writer_->rows({source_->name(), {}, {}, *error}));
     print("");
     for (const std::string& line : log_->finish(source_->name(), source_->elapsed())) say(line);
-    if (unprinted_ > 0)
+    if (unprinted_ > 0) {
       say(fmt::format("left out {} frames that the reader had no time for", unprinted_));
-    if (!error.empty()) throw Error("{}", error);
-    return ExitStatus::done;
+    }
+    if (error) throw Error("{}", *error);
+    return is_damaged_ ? ExitStatus::failed : ExitStatus::done;
   }
 
  private:
@@ -62,7 +65,8 @@ class Webcam : public Command {
     if (!record_.empty() && lower_extension(record_) != ".mp4") {
       throw UsageError("--record needs a name that ends in .mp4");
     }
-    require_apart(record_, name);
+    require_apart(record_, name == "-" ? "/dev/stdin" : name);
+    require_replaceable(record_, OutputKind::video);
     recogniser_ = model_.load();
     const Model& model = recogniser_->model();
     events_.rest = rest_class(model, events_);
@@ -73,11 +77,14 @@ class Webcam : public Command {
                       VideoOptions{{!is_unsmoothed_, calibration_.load(name, model)}, events_});
     if (calibration_.wants_prompts()) start_calibration();
     if (camera_.wants_window()) {
-      preview_.emplace(*recogniser_, model_.model, kind_of_source(name) == Capture::Kind::camera,
+      preview_.emplace(*recogniser_, model_.model, kind_of_source(name) == SourceKind::camera,
                        model.kind == ModelKind::pose ? "[r] recentre    [c] calibrate" : "");
     }
-    source_ = camera_.open(name, every_, preview_ || steering_.is_wanted());
-    if (!record_.empty()) video_.emplace(record_, source_->info().rate / every_);
+    source_ = camera_.open(name, {.every = every_,
+                                  .paced = preview_ || steering_.is_wanted(),
+                                  .colour = preview_ || !record_.empty()});
+    catch_interrupts();  // until here there was nothing to finish
+    if (!record_.empty()) video_.emplace(record_, *source_, every_);
   }
 
   void start_calibration() {
@@ -98,7 +105,7 @@ class Webcam : public Command {
     const Result result{source_->name(), frame.moment, update.faces};
     log_->add(result.faces, time);
     if (prints_rows()) print_rows(result);
-    if (video_) video_->add(frame.pixels, result.faces, time);
+    if (video_) video_->add(frame, result.faces);
     if (!preview_) {
       if (!source_->info().is_live) bar_.show(frame.moment.frame, source_->info().frames, "frames");
       return true;
@@ -113,7 +120,7 @@ class Webcam : public Command {
     if (is_live && has_unread_output()) {
       ++unprinted_;
     } else {
-      print(writer_->rows(result), is_live || preview_ || steering_.is_wanted());
+      print(writer_->rows(result), source_->file().empty() || preview_ || steering_.is_wanted());
     }
   }
 
@@ -121,6 +128,12 @@ class Webcam : public Command {
     if (!prints_events_) return;
     for (const Event& event : update.events) print(writer_->row(event));
     require_reader();
+  }
+
+  void report_damage() {
+    is_damaged_ = true;
+    say("facedir: " + source_->damage_message());
+    if (prints_rows()) print(writer_->rows({source_->name(), {}, {}, source_->damage_message()}));
   }
 
   bool wait_out_stall(const Frame& last) {
@@ -141,7 +154,7 @@ class Webcam : public Command {
     const std::vector<Detection>& faces = update.faces;
     const Detection* subject = update.user_id || faces.empty() ? update.user() : faces.data();
     const Preview::Request request =
-        preview_->show(frame.pixels, faces, subject, now < quiet_until_);
+        preview_->show(frame.colour, faces, subject, now < quiet_until_);
     if (request == Preview::Request::recentre) pipeline_->recentre();
     if (request == Preview::Request::calibrate && subject != nullptr && subject->angles) {
       start_calibration();
@@ -168,6 +181,7 @@ class Webcam : public Command {
   std::optional<Preview> preview_;
   Steering steering_;
   ProgressBar bar_;
+  bool is_damaged_ = false;
   double quiet_until_ = 0;
   std::int64_t unprinted_ = 0;
 };
@@ -180,7 +194,8 @@ CommandInfo webcam_command() {
           0,
           1,
           "Follow faces live: a window, rows, events, key presses or opentrack.\n"
-          "SOURCE is a camera number (default 0), a device, a video file or a stream URL.\n"
+          "SOURCE is a camera number (default 0), a device, a video file, a stream URL, a named\n"
+          "pipe, or - for a video on stdin.\n"
           "Nothing is stored or sent unless an option asks for it.",
           "facedir webcam --calibrate --keys left=Left,right=Right,up=space",
           make_command<Webcam>};

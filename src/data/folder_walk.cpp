@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "media/picture.hpp"
+#include "media/picture_formats.hpp"
 
 namespace facedir {
 
@@ -43,7 +43,11 @@ std::optional<Path> FolderWalk::next() {
     if (!is_directory(status)) return path;
     const auto is_this = [&](const Path& folder) { return same_file(folder, path); };
     if (std::ranges::any_of(levels_, is_this, &Level::folder)) continue;
-    if (std::ranges::none_of(except_, is_this) && !enter(path)) return path;
+    if (std::ranges::any_of(except_, is_this)) {
+      passed_over_.push_back(path);
+    } else if (!enter(path)) {
+      return path;
+    }
   }
   return std::nullopt;
 }

@@ -24,6 +24,9 @@ class FolderWalk {
 
   int hidden() const { return hidden_; }
 
+  // Those of `except` that it has come to so far.
+  const std::vector<Path>& passed_over() const { return passed_over_; }
+
  private:
   struct Level {
     Path folder;
@@ -34,6 +37,7 @@ class FolderWalk {
 
   std::vector<Level> levels_;
   std::vector<Path> except_;
+  std::vector<Path> passed_over_;
   int hidden_ = 0;
 };
 

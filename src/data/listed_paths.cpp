@@ -6,9 +6,12 @@
 #include <climits>
 
 #include "base/error.hpp"
+#include "data/cmu.hpp"
 
 namespace facedir {
 namespace {
+
+constexpr int kVoters = 200;  // paths
 
 bool is_there(const Path& path) {
   std::error_code ignored;
@@ -38,25 +41,40 @@ std::optional<Path> PathFinder::find_in_any_case(Path base, const Path& relative
   return base;
 }
 
-Path PathFinder::find(std::string written) {
-  if (is_there(folder_ / written)) return folder_ / written;
-  std::replace(written.begin(), written.end(), '\\', '/');
-  const bool is_absolute = written.starts_with('/') || written.find(":/") == 1;
-  if (const auto found = find_in_any_case(folder_ / ".", written)) return *found;
-  if (!is_absolute) return is_there(written) ? Path(written) : folder_ / written;
-  // The longest tail that exists, in the list's folder or, as in the course's layout, next to it.
+// A CMU name says which picture it is, wherever it stands; IMG_0001.jpg does not. The match is the
+// longest tail that exists in the list's folder or, as in the course's layout, next to it.
+std::optional<Path> PathFinder::find_moved(const std::string& written) {
+  if (!parse_cmu_name(written)) return std::nullopt;
   for (std::size_t slash = written.find('/'); slash != std::string::npos;
        slash = written.find('/', slash + 1)) {
     const Path tail = Path(written.substr(slash + 1)).relative_path();
     for (const Path& base : {folder_ / ".", folder_ / ".."}) {
-      if (const auto found = find_in_any_case(base, tail); found && !tail.empty()) return *found;
+      if (auto found = find_in_any_case(base, tail)) return found;
     }
   }
-  return written;
+  return std::nullopt;
+}
+
+Path PathFinder::find(std::string written) {
+  if (votes_ < kVoters && Path(written).is_relative()) {
+    ++votes_;
+    working_folder_lead_ += int{is_there(written)} - int{is_there(folder_ / written)};
+  }
+  const Path base = working_folder_lead_ > 0 ? Path() : folder_;
+  if (is_there(base / written)) return base / written;
+  if (written.find("://") != std::string::npos) return written;
+  std::replace(written.begin(), written.end(), '\\', '/');
+  if (const auto found = find_in_any_case(base / ".", written)) return *found;
+  const bool is_absolute = written.starts_with('/') || written.find(":/") == 1;
+  return is_absolute ? find_moved(written).value_or(written) : base / written;
 }
 
 ListReader::ListReader(const Path& list) : list_(list), lines_(list), finder_(list) {
   if (!lines_) throw Error("cannot read the list {}", list.string());
+  if (!is_regular_file(list)) return;
+  // The first lines settle where paths start, before any of them is trusted.
+  for (int line = 0; line < kVoters && next(); ++line) continue;
+  lines_.seekg(0);
 }
 
 std::optional<Path> ListReader::next() {

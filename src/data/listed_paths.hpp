@@ -11,7 +11,8 @@
 namespace facedir {
 
 // Finds the files that a list or table names, though it was written on another machine: with
-// backslashes, other letter case, or absolute paths to pictures that now sit beside it.
+// backslashes, other letter case, or absolute paths to CMU pictures that now sit beside it. It
+// never takes another file of the same name for a missing one.
 class PathFinder {
  public:
   explicit PathFinder(const Path& list) : folder_(list.parent_path()) {}
@@ -21,8 +22,12 @@ class PathFinder {
 
  private:
   std::optional<Path> find_in_any_case(Path base, const Path& relative);
+  std::optional<Path> find_moved(const std::string& written);
 
   Path folder_;
+  // Relative paths all start from one place: the working folder, if more have been found there.
+  int working_folder_lead_ = 0;
+  int votes_ = 0;
   std::map<Path, std::multimap<std::string, Path>> names_;  // folder -> lower case -> true name
 };
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -14,54 +15,117 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kStall(400);
 
-// Shared with the thread, which may outlive the source while it waits on a silent stream.
-struct Mailbox {
-  std::mutex mutex;
-  std::condition_variable changed;
-  std::optional<Frame> newest;
-  std::optional<Clock::time_point> start;
-  bool is_wanted = true;
-  bool has_ended = false;
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
-  double seconds() const {
-    return start ? std::chrono::duration<double>(Clock::now() - *start).count() : 0;
+// Every good frame of a camera or a live stream, with its time of arrival.
+class ArrivingFrames : public Source {
+ public:
+  ArrivingFrames(const std::string& name, std::string what, std::unique_ptr<Capture> capture,
+                 const SourceOptions& options)
+      : Source(name, capture->info()),
+        what_(std::move(what)),
+        capture_(std::move(capture)),
+        options_(options) {}
+
+  State read(Frame& frame) override {
+    constexpr double kPatience = 10;  // seconds of nothing but bad frames
+    for (Clock::time_point last_good = Clock::now(); seconds_since(last_good) < kPatience;) {
+      const Capture::Step::Kind kind = advance();
+      if (kind == Capture::Step::Kind::end) break;
+      if (kind == Capture::Step::Kind::damage) continue;
+      const std::int64_t index = frames_++;
+      if (index % options_.every != 0) {
+        last_good = Clock::now();
+      } else if (retrieve(frame)) {
+        frame.moment = {index, elapsed()};
+        if (!start_) start_ = Clock::now();
+        return State::frame;
+      }
+    }
+    throw Error("{} {}", what_,
+                start_ ? "has stopped: it was unplugged, closed or cut off"
+                       : "gives no frames: another program may be using it");
   }
+
+  double elapsed() const override { return start_ ? seconds_since(*start_) : 0; }
+
+ private:
+  Capture::Step::Kind advance() try { return capture_->advance().kind; } catch (const Error&) {
+    return Capture::Step::Kind::end;
+  } catch (const cv::Exception&) {
+    return Capture::Step::Kind::damage;
+  }
+
+  bool retrieve(Frame& frame) try {
+    capture_->retrieve(frame, options_.colour);
+    return !frame.pixels.empty();
+  } catch (const std::exception&) {
+    return false;
+  }
+
+  std::string what_;
+  std::unique_ptr<Capture> capture_;
+  SourceOptions options_;
+  std::int64_t frames_ = 0;
+  std::optional<Clock::time_point> start_;
 };
 
-void deliver_frames(Capture& capture, int every, Mailbox& mailbox) try {
-  for (std::int64_t index = 0; capture.advance(); ++index) {
+// Shared with the thread, which may outlive the source while it waits on a silent stream.
+struct Mailbox {
+  struct Letter {
+    Source::State state = Source::State::ended;
     Frame frame;
-    if (index % every == 0) capture.retrieve(frame.pixels);
-    const std::lock_guard lock(mailbox.mutex);
+    double elapsed = 0;
+    Clock::time_point sent;
+  };
+
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::optional<Letter> letter;
+  std::exception_ptr failure;
+  bool is_wanted = true;
+  bool has_ended = false;
+};
+
+void deliver_frames(Source& source, Mailbox& mailbox) try {
+  while (true) {
+    Mailbox::Letter letter;
+    letter.state = source.read(letter.frame);
+    if (letter.state == Source::State::ended) return;
+    letter.elapsed = source.elapsed();
+    letter.sent = Clock::now();
+    std::unique_lock lock(mailbox.mutex);
+    mailbox.changed.wait(
+        lock, [&] { return source.info().is_live || !mailbox.letter || !mailbox.is_wanted; });
     if (!mailbox.is_wanted) return;
-    if (frame.pixels.empty()) continue;
-    frame.moment = {index, mailbox.seconds()};
-    if (!mailbox.start) mailbox.start = Clock::now();
-    mailbox.newest = std::move(frame);
+    mailbox.letter = std::move(letter);
     mailbox.changed.notify_all();
   }
 } catch (const std::exception&) {
-  return;  // reported like any other loss of the source
+  const std::lock_guard lock(mailbox.mutex);
+  mailbox.failure = std::current_exception();
 }
 
-class LiveSource : public Source {
+class ThreadedSource : public Source {
  public:
-  LiveSource(const std::string& name, std::string what, std::unique_ptr<Capture> capture, int every)
-      : Source(name, capture->info()),
-        what_(std::move(what)),
-        thread_([mailbox = mailbox_, capture = std::move(capture), every]() mutable {
-          deliver_frames(*capture, every, *mailbox);
-          capture.reset();
+  explicit ThreadedSource(std::unique_ptr<Source> source)
+      : Source(source->name(), source->info()),
+        thread_([mailbox = mailbox_, source = std::move(source)]() mutable {
+          deliver_frames(*source, *mailbox);
+          source.reset();
           const std::lock_guard lock(mailbox->mutex);
           mailbox->has_ended = true;
           mailbox->changed.notify_all();
         }) {}
-  LiveSource(const LiveSource&) = delete;
-  LiveSource& operator=(const LiveSource&) = delete;
+  ThreadedSource(const ThreadedSource&) = delete;
+  ThreadedSource& operator=(const ThreadedSource&) = delete;
 
-  ~LiveSource() override {
+  ~ThreadedSource() override {
     std::unique_lock lock(mailbox_->mutex);
     mailbox_->is_wanted = false;
+    mailbox_->changed.notify_all();
     const bool has_ended =
         mailbox_->changed.wait_for(lock, kStall, [&] { return mailbox_->has_ended; });
     lock.unlock();
@@ -71,24 +135,26 @@ class LiveSource : public Source {
   State read(Frame& frame) override {
     std::unique_lock lock(mailbox_->mutex);
     mailbox_->changed.wait_for(lock, kStall,
-                               [&] { return mailbox_->newest || mailbox_->has_ended; });
-    if (mailbox_->newest) {
-      frame = *std::exchange(mailbox_->newest, std::nullopt);
-      return State::frame;
+                               [&] { return mailbox_->letter || mailbox_->has_ended; });
+    if (auto letter = std::exchange(mailbox_->letter, std::nullopt)) {
+      mailbox_->changed.notify_all();
+      if (letter->state == State::frame) frame = std::move(letter->frame);
+      elapsed_ = letter->elapsed;
+      last_sent_ = letter->sent;
+      return letter->state;
     }
     if (!mailbox_->has_ended) return State::stalled;
-    throw Error("{} {}", what_,
-                mailbox_->start ? "has stopped: it was unplugged, closed or cut off"
-                                : "gives no frames: another program may be using it");
+    if (mailbox_->failure && !stop_requested()) std::rethrow_exception(mailbox_->failure);
+    return State::ended;
   }
 
   double elapsed() const override {
-    const std::lock_guard lock(mailbox_->mutex);
-    return mailbox_->seconds();
+    return elapsed_ + (info().is_live && last_sent_ ? seconds_since(*last_sent_) : 0);
   }
 
  private:
-  std::string what_;
+  double elapsed_ = 0;
+  std::optional<Clock::time_point> last_sent_;
   std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
   std::thread thread_;
 };
@@ -96,8 +162,13 @@ class LiveSource : public Source {
 }  // namespace
 
 std::unique_ptr<Source> make_live_source(const std::string& name, const std::string& what,
-                                         std::unique_ptr<Capture> capture, int every) {
-  return std::make_unique<LiveSource>(name, what, std::move(capture), every);
+                                         std::unique_ptr<Capture> capture,
+                                         const SourceOptions& options) {
+  return with_stalls(std::make_unique<ArrivingFrames>(name, what, std::move(capture), options));
+}
+
+std::unique_ptr<Source> with_stalls(std::unique_ptr<Source> source) {
+  return std::make_unique<ThreadedSource>(std::move(source));
 }
 
 }  // namespace facedir

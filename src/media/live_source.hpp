@@ -2,12 +2,18 @@
 
 #include "media/source.hpp"
 
+// Sources that are read on a thread of their own, so that their silence shows as a stall.
+
 namespace facedir {
 
-// Reads `capture` on a thread of its own and keeps only the newest frame, so that a slow reader
-// skips frames and never falls behind. Times are those of arrival, as many streams carry none.
-// `what` is for messages: "camera 0".
+// Keeps only the newest frame, so that a slow reader skips frames and never falls behind. Times are
+// those of arrival, as many streams carry none. Bad frames are passed over. `what` is for messages:
+// "camera 0".
 std::unique_ptr<Source> make_live_source(const std::string& name, const std::string& what,
-                                         std::unique_ptr<Capture> capture, int every);
+                                         std::unique_ptr<Capture> capture,
+                                         const SourceOptions& options);
+
+// Gives all that `source` does, in order.
+std::unique_ptr<Source> with_stalls(std::unique_ptr<Source> source);
 
 }  // namespace facedir

@@ -1,12 +1,10 @@
-#include "media/netpbm.hpp"
-
 #include <algorithm>
 #include <charconv>
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
 #include "base/error.hpp"
-#include "media/file_checks.hpp"
+#include "media/decoder.hpp"
 
 namespace facedir {
 namespace {
@@ -31,25 +29,15 @@ int take_number(std::string_view& text) {
 
 }  // namespace
 
-bool is_netpbm(std::string_view bytes) {
-  return bytes.size() > 2 && bytes[0] == 'P' &&
-         std::string_view("2356").find(bytes[1]) != std::string_view::npos &&
-         (is_blank(bytes[2]) || bytes[2] == '#');
-}
-
-void check_netpbm_size(std::string_view bytes) {
-  bytes.remove_prefix(2);
-  const int width = take_number(bytes);
-  require_within_limit(width, take_number(bytes));
-}
-
-cv::Mat decode_netpbm(std::string_view bytes) {
-  check_netpbm_size(bytes);
+StoredPicture decode_netpbm(std::string_view bytes, const ReadOptions& options) {
+  const char* start = bytes.data();
   const bool is_binary = bytes[1] >= '5';
   const int channels = bytes[1] == '3' || bytes[1] == '6' ? 3 : 1;
   bytes.remove_prefix(2);
   const int width = take_number(bytes);
   const int height = take_number(bytes);
+  require_within_limit(width, height);
+  if (options.header_only) return {};
   const int maxval = take_number(bytes);
   if (width == 0 || height == 0) throw Error("the picture has no pixels");
   if (maxval == 0 || maxval > 65535) throw Error("the PGM maxval {} is not 1 to 65535", maxval);
@@ -79,7 +67,8 @@ cv::Mat decode_netpbm(std::string_view bytes) {
     pixels.data[index] = levels[value];
   }
   if (channels == 3) cv::cvtColor(pixels, pixels, cv::COLOR_RGB2BGR);
-  return pixels;
+  if (is_binary) bytes.remove_prefix(samples * sample_bytes);
+  return {.pixels = pixels, .length = static_cast<std::size_t>(bytes.data() - start)};
 }
 
 }  // namespace facedir

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <set>
 
+#include "media/picture_formats.hpp"
+
 namespace facedir {
 namespace {
 
@@ -40,11 +42,20 @@ std::uint64_t matroska_length(std::string_view header) {
 
 }  // namespace
 
-bool is_video_file(const Path& path) {
+bool has_video_extension(const Path& path) {
   static const std::set<std::string> kExtensions{
-      ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg",   ".mpeg", ".mts",  ".m2ts",
-      ".ts",  ".wmv", ".flv", ".3gp", ".ogv",  ".y4m", ".mjpeg", ".mjpg", ".h264", ".264"};
+      ".mp4",  ".m4v", ".mov",  ".mkv",  ".webm", ".avi", ".mpg",   ".mpeg", ".mts",  ".m2ts",
+      ".ts",   ".wmv", ".flv",  ".3gp",  ".ogv",  ".y4m", ".mjpeg", ".mjpg", ".h264", ".264",
+      ".h265", ".265", ".hevc", ".mxf",  ".vob",  ".m2v", ".m2t",   ".tod",  ".dv",   ".asf",
+      ".3g2",  ".f4v", ".qt",   ".divx", ".ivf",  ".nut", ".rm",    ".rmvb", ".wtv"};
   return kExtensions.contains(lower_extension(path));
+}
+
+bool holds_video(InputStream& file) {
+  const std::string_view start = file.peek(kSignatureBytes);
+  const std::optional<PictureFormat> format = picture_format(start);
+  if (!format) return !start.empty() && !has_raw_extension(file.path());
+  return format == PictureFormat::jpeg && has_video_extension(file.path());
 }
 
 bool is_cut_off_video(const Path& path) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -8,57 +7,36 @@
 #include <vector>
 
 #include "image/geometry.hpp"
+#include "media/capture.hpp"
+#include "media/decoder.hpp"
 #include "system/files.hpp"
+#include "system/input_stream.hpp"
 #include "system/module.hpp"
 
-// OpenCV's video, window and DNN libraries take longer to load than most commands take to run.
-// Each is therefore used by one shared object in this folder, which is loaded when first asked for
-// and exports the table of functions that is declared here.
+// FFmpeg, the rarer picture codecs and most of OpenCV take longer to load than most commands take
+// to run. Each is therefore used by one shared object in this folder, which is loaded when first
+// asked for and exports a table of functions that is declared here.
 
 namespace facedir {
 
 struct Model;
 
-struct CameraMode {
-  cv::Size size;  // empty and 0 leave the choice to the camera
-  double rate = 0;
-  bool mjpg = false;
+struct PictureModule {
+  PictureDecoder decode;
+  std::string (*encode)(const cv::Mat& pixels, const std::string& extension) = nullptr;
 };
 
-// Frames from a file, a camera or a stream.
-class Capture {
- public:
-  enum class Kind { file, camera, stream };
-  struct Info {
-    bool is_live = false;
-    std::string mode;         // "640x480, 30 frames/s, MJPG"
-    double rate = 0;          // frames a second, nominal
-    std::int64_t frames = 0;  // an estimate; 0 if unknown
-  };
-
-  virtual ~Capture() = default;
-  virtual Info info() = 0;
-
-  // Moves to the next frame, and returns its time in the stream, in seconds; nothing at the end.
-  virtual std::optional<double> advance() = 0;
-
-  // That frame, upright, as BGR.
-  virtual void retrieve(cv::Mat& pixels) = 0;
-};
-
-class Recorder {
- public:
-  virtual ~Recorder() = default;
-  virtual void add(const cv::Mat& frame) = 0;
-
-  // Returns whether the file is whole.
-  virtual bool finish() = 0;
-};
-
+// These throw an Error with the cause, to which the caller adds the name.
 struct VideoModule {
-  // Null on failure.
-  std::unique_ptr<Capture> (*open)(Capture::Kind kind, const std::string& name, CameraMode mode);
-  std::unique_ptr<Recorder> (*record)(const Path& file, cv::Size size, double rate);
+  std::unique_ptr<Capture> (*open_file)(std::unique_ptr<InputStream> file);
+  std::unique_ptr<Capture> (*open_url)(const std::string& url);
+  // An MP4 file. `sound` is the file that the frames come from, or null.
+  std::unique_ptr<Recorder> (*record)(const Path& file, cv::Size size, double rate,
+                                      std::unique_ptr<InputStream> sound);
+};
+
+struct CameraModule {
+  std::unique_ptr<Capture> (*open)(const std::string& device, CameraMode mode);
 };
 
 struct WindowModule {
@@ -84,11 +62,11 @@ struct OnnxModule {
 
 template <typename Table>
 const Table& module_table(const char* name) {
-  static const auto& table = *static_cast<const Table*>(load_module(name));
-  return table;
+  return *static_cast<const Table*>(load_module(name));
 }
 
 inline const VideoModule& video_module() { return module_table<VideoModule>("video"); }
+inline const CameraModule& camera_module() { return module_table<CameraModule>("camera"); }
 inline const WindowModule& window_module() { return module_table<WindowModule>("window"); }
 inline const YunetModule& yunet_module() { return module_table<YunetModule>("yunet"); }
 inline const OnnxModule& onnx_module() { return module_table<OnnxModule>("onnx"); }

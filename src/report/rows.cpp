@@ -70,6 +70,7 @@ std::string RowWriter::text_row(const Result& result, const Detection* face) con
   std::string text = result.source;
   if (const auto& at = result.moment)
     text += fmt::format(" frame {} ({:.3f} s)", at->frame, at->time);
+  if (result.place) text += fmt::format(" picture {}", *result.place);
   if (face == nullptr) {
     return printable(text + (result.error.empty() ? ": no face" : ": error: " + result.error));
   }
@@ -96,7 +97,8 @@ std::string RowWriter::text_row(const Result& result, const Detection* face) con
 std::string RowWriter::csv_row(const Result& result, const Detection* face) const {
   std::string text = csv_cell(result.source, "./");  // still the same path
   const auto& at = result.moment;
-  text += at ? fmt::format(",{},{:.4f},", at->frame, at->time) : ",,,";
+  text += at ? fmt::format(",{},{:.4f},", at->frame, at->time)
+             : fmt::format(",{},,", result.place ? std::to_string(*result.place) : "");
   if (face == nullptr) {
     text += fmt::format(",{},,,{}", status_of(result, face), std::string(classes_.size(), ','));
   } else {
@@ -121,6 +123,7 @@ std::string RowWriter::json_row(const Result& result, const Detection* face) con
   row["source"] = result.source;
   row["status"] = status_of(result, face);
   if (!message_of(result, face).empty()) row["message"] = message_of(result, face);
+  if (result.place) row["frame"] = *result.place;
   if (result.moment) {
     row["frame"] = result.moment->frame;
     row["time"] = rounded(result.moment->time, 4);

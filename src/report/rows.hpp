@@ -8,7 +8,7 @@
 
 #include "face/detection.hpp"
 #include "live/events.hpp"
-#include "media/source.hpp"
+#include "media/capture.hpp"
 
 namespace facedir {
 
@@ -21,6 +21,7 @@ struct Result {
   std::optional<Moment> moment;
   std::vector<Detection> faces;
   std::string error;
+  std::optional<int> place;  // from 0, among several pictures that came as one input
 };
 
 // "left" or the like if the largest face is certain; otherwise "uncertain", "no_face" or "error".

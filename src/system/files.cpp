@@ -8,10 +8,10 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include "base/error.hpp"
+#include "system/input_stream.hpp"
 
 namespace facedir {
 namespace {
@@ -21,31 +21,13 @@ std::string system_reason() { return std::generic_category().message(errno); }
 }  // namespace
 
 std::string read_file(const Path& path, int max_megabytes) {
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(
-      path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rbe"));
-  struct stat status {};
-  if (!file || fstat(fileno(file.get()), &status) != 0) {
-    throw Error("cannot read {}: {}", path.string(), system_reason());
-  }
-  // A pipe has no size, so its pieces are counted as they come.
-  const std::size_t limit = static_cast<std::size_t>(max_megabytes) << 20U;
-  std::size_t piece = S_ISREG(status.st_mode) ? status.st_size + 1 : 1U << 20U;
-  std::string bytes;
-  if (!S_ISREG(status.st_mode)) bytes.reserve(limit + 1);  // untouched pages cost no memory
-  while (std::feof(file.get()) == 0) {
-    const std::size_t held = bytes.size();
-    if (std::max<std::size_t>(held, status.st_size) > limit) {
-      throw Error("{} is larger than the limit of {} MB", path.string(), max_megabytes);
-    }
-    piece = std::min(piece, limit + 1 - held);
-    bytes.resize(held + piece);
-    bytes.resize(held + std::fread(bytes.data() + held, 1, piece, file.get()));
-    if (std::ferror(file.get()) != 0) {
-      throw Error("cannot read {}: {}", path.string(), system_reason());
-    }
-  }
-  return bytes;
+  return InputStream(path).read_all(max_megabytes);
+}
+
+std::string first_bytes(const Path& path, std::size_t count) try {
+  return is_regular_file(path) ? std::string(InputStream(path).peek(count)) : "";
+} catch (const std::runtime_error&) {
+  return "";
 }
 
 PendingFile::PendingFile(const Path& destination) : destination_(destination) {

@@ -13,6 +13,9 @@ using Path = std::filesystem::path;
 // The whole file; `-` is standard input. A file over `max_megabytes` is refused unread.
 std::string read_file(const Path& path, int max_megabytes);
 
+// The start of a file; nothing if it cannot be read, or is a pipe, from which they would be lost.
+std::string first_bytes(const Path& path, std::size_t count);
+
 // A file that takes its name only when it is complete and on disk, so that a crash or a full disk
 // leaves whatever had that name untouched. Construction fails if the place cannot be written.
 class PendingFile {

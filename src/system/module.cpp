@@ -3,6 +3,9 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <map>
+#include <mutex>
+
 #include "base/error.hpp"
 #include "system/files.hpp"
 
@@ -18,9 +21,7 @@ Path own_folder() {
   return canonical(library.empty() ? "/proc/self/exe" : library).parent_path();
 }
 
-}  // namespace
-
-const void* load_module(const std::string& name) {
+const void* open_module(const std::string& name) {
   const std::string file = name + "_module.so";
   for (const char* place : {"modules", "../modules", "facedir", FACEDIR_INSTALLED_MODULES}) {
     const Path path = own_folder() / place / file;
@@ -31,6 +32,17 @@ const void* load_module(const std::string& name) {
     return table;
   }
   throw Error("cannot find {}: facedir is not fully installed", file);
+}
+
+}  // namespace
+
+const void* load_module(const std::string& name) {
+  static std::mutex mutex;
+  static std::map<std::string, const void*> tables;
+  const std::lock_guard lock(mutex);
+  const void*& table = tables[name];
+  if (table == nullptr) table = open_module(name);
+  return table;
 }
 
 }  // namespace facedir

@@ -4,6 +4,7 @@
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -35,7 +36,6 @@ class OrderedWork {
   static constexpr std::size_t kMostJobsAhead = 1024;
   static constexpr std::size_t kMostHeld = 120'000;  // deliveries: an hour of video
 
-  struct Abandoned {};  // unwinds a job once the work has failed
   struct Slot {
     std::vector<Delivery> held;
     bool is_done = false;
@@ -52,7 +52,7 @@ class OrderedWork {
   void deliver(Slot& slot, Delivery delivery) {
     std::unique_lock lock(mutex_);
     progress_.wait(lock, [&] { return failure_ || &slot == &slots_.front() || held_ < kMostHeld; });
-    if (failure_) throw Abandoned{};
+    if (failure_) throw std::runtime_error("the work has failed");  // ends the job
     slot.held.push_back(std::move(delivery));
     ++held_;
     flush();

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "data/output_kinds.hpp"
 #include "data/split.hpp"
 #include "learn/learn_classifier.hpp"
 #include "training/encoded_set.hpp"
@@ -39,7 +40,7 @@ TrainedClassifier train_classifier(const EncodedSet& set, Task task, const Recip
 // How many of a part's pictures the model gets right, and of how many. No face found is wrong.
 std::pair<int, int> count_right(const Model& model, const EncodedSet& set, Part part);
 
-// Throws unless `output` can be written without harm to the data.
-void require_safe_output(const Path& output, const DataChoices& choices);
+// Throws unless `output` can be written without harm to the data or another file.
+void require_safe_output(const Path& output, OutputKind kind, const DataChoices& choices);
 
 }  // namespace facedir

@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "media/picture.hpp"
+#include "media/picture_formats.hpp"
 #include "training/classifier_training.hpp"
 
 namespace facedir {
@@ -101,12 +101,13 @@ EncodedSet encode_suitably(const Dataset& data, const DataChoices& choices,
 
 }  // namespace
 
-void require_safe_output(const Path& output, const DataChoices& choices) {
+void require_safe_output(const Path& output, OutputKind kind, const DataChoices& choices) {
   require_apart(output, choices.data);
   require_apart(output, choices.validation);
   if (is_picture_file(output)) {
     throw Error("not writing {}: that is a picture's name, and may be an input", output.string());
   }
+  require_replaceable(output, kind);
   require_writable(output);
 }
 

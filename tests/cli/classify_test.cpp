@@ -109,10 +109,11 @@ TEST_CASE("results that cannot be written are a failure") {
   CHECK_HAS(run.err, "No space left");
 }
 
-TEST_CASE("a command without video loads no video, window or DNN library") {
+TEST_CASE("reading a JPEG loads no other codec, and no video, window or DNN library") {
   const Finished run = facedir({"classify", sample_path("up")}, {"LD_DEBUG=files"});
-  CHECK(has(run.err, "libopencv_imgcodecs"));
-  for (const char* library : {"libopencv_videoio", "libopencv_highgui", "libopencv_dnn"})
+  CHECK(has(run.err, "libjpeg"));
+  for (const char* library : {"libopencv_imgcodecs", "libavcodec", "libtiff", "libheif",
+                              "libopencv_videoio", "libopencv_highgui", "libopencv_dnn"})
     CHECK(!has(run.err, library));
 }
 

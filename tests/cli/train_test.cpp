@@ -74,7 +74,8 @@ TEST_CASE("the trace's numbers follow its formulas") {
 
 TEST_CASE("a failed run leaves the earlier model whole") {
   const TempFolder folder;
-  const std::string model = folder.write("m", "the earlier model");
+  const std::string earlier = contents(project_folder() / "models/classic.model");
+  const std::string model = folder.write("m", earlier);
   const Finished diverged = train_samples(model, {"--learner", "delta", "--rate", "1"});
   CHECK(diverged.status == 1);
   CHECK_HAS(diverged.err, "diverged");
@@ -83,7 +84,7 @@ TEST_CASE("a failed run leaves the earlier model whole") {
             {samples_folder(), model});
   CHECK(full.status == 1);
   CHECK_HAS(full.err, "cannot write");
-  CHECK(contents(model) == "the earlier model");
+  CHECK(contents(model) == earlier);
   CHECK(std::ranges::distance(std::filesystem::directory_iterator(folder.path())) == 1);
   CHECK(train_samples(folder / "no/such/m", {}).err.starts_with("facedir: cannot write"));
 }

@@ -138,6 +138,30 @@ TEST_CASE("a recording is validated on a later stretch of each take") {
   CHECK(parts == "00000011220000001122");
 }
 
+TEST_CASE("a list never takes a namesake for a missing photo") {
+  const TempFolder folder;
+  for (const char* name :
+       {"lists/IMG_0001.jpg", "lists/100CANON/IMG_0001.jpg", "IMG_0001.jpg", "IMG_0002.jpg"}) {
+    folder.write(name, kTinyPgm);
+  }
+  for (const char* line : {"/media/card/IMG_0001.jpg", "/media/card/100CANON/IMG_0001.jpg",
+                           "E:\\100CANON\\IMG_0001.jpg"}) {
+    CHECK(!exists(load_dataset(folder.write("lists/a.list", line)).samples.at(0).path));
+  }
+  const auto statuses = [&](const std::string& lines) {
+    folder.write("lists/a.list", lines);
+    Words result;
+    for (const auto& row :
+         shell(R"(cd "$1" && facedir classify lists/a.list --format jsonl)", {folder.path()})
+             .rows()) {
+      result.push_back(row["status"]);
+    }
+    return result;
+  };
+  CHECK(statuses("IMG_0002.jpg\n100CANON/IMG_0001.jpg\n") == Words{"error", "no_face"});
+  CHECK(statuses("IMG_0002.jpg\nlists/IMG_0001.jpg\n") == Words{"no_face", "no_face"});
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -3,12 +3,13 @@
 
 #include "base/checksum.hpp"
 #include "base/error.hpp"
+#include "base/passwords.hpp"
 #include "data/listed_paths.hpp"
 #include "data/table.hpp"
 #include "face/recogniser.hpp"
-#include "media/file_checks.hpp"
-#include "media/netpbm.hpp"
 #include "media/opencv_bridge.hpp"
+#include "media/picture.hpp"
+#include "media/video_files.hpp"
 
 // libFuzzer's entry to the parsers that this project wrote; $FACEDIR_FUZZ picks one. Anything but
 // a result or an Error is a fault.
@@ -17,15 +18,20 @@ namespace facedir {
 namespace {
 
 void fuzz_picture(const std::string& bytes) {
-  if (is_netpbm(bytes)) {
-    decode_netpbm(bytes);
-  } else {
-    check_picture_file(bytes);
+  const auto format = picture_format(bytes);
+  if (format == PictureFormat::netpbm || format == PictureFormat::jpeg ||
+      format == PictureFormat::png) {
+    for (std::string_view rest = bytes; picture_format(rest) == format;)
+      take_picture(rest, "fuzz", {8});
+    return;
   }
+  std::ofstream("fuzz.mp4", std::ios::binary) << bytes;
+  is_cut_off_video("fuzz.mp4");
 }
 
 // Odd lengths are lists and even ones tables.
 void fuzz_text(const std::string& bytes) {
+  without_passwords(bytes);
   if (bytes.size() % 2 == 0) {
     parse_table(bytes, "table.csv");
     return;

@@ -169,6 +169,18 @@ std::string write_clip(const std::string& path, const std::vector<cv::Mat>& fram
   return path;
 }
 
+Finished classify_video(const std::string& path, const Words& more) {
+  Words words{"classify", path, "--format", "jsonl"};
+  words.insert(words.end(), more.begin(), more.end());
+  return facedir(words);
+}
+
+std::string remade(const std::string& from, const std::string& options, const std::string& to) {
+  const Finished made = shell("ffmpeg -v error -i \"$1\" " + options + " \"$2\"", {from, to});
+  REQUIRE_MESSAGE(made.status == 0, made.err);
+  return to;
+}
+
 std::vector<cv::Mat> act_out(const std::vector<std::pair<std::string, int>>& script) {
   std::vector<cv::Mat> frames;
   for (const auto& [direction, count] : script) {

@@ -96,6 +96,12 @@ cv::Mat empty_room(cv::Size size);
 std::string write_clip(const std::string& path, const std::vector<cv::Mat>& frames,
                        double rate = 25);
 
+// Runs FFmpeg on a file with these options, and returns `to`.
+std::string remade(const std::string& from, const std::string& options, const std::string& to);
+
+// With rows as JSON Lines.
+Finished classify_video(const std::string& path, const Words& more = {});
+
 // Frames in which one head holds each direction for a count of frames; "" is nobody.
 std::vector<cv::Mat> act_out(const std::vector<std::pair<std::string, int>>& script);
 

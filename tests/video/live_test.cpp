@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "desktop/opentrack.hpp"
+#include "media/live_source.hpp"
 #include "support/loopback.hpp"
 #include "support/screen.hpp"
 #include "support/support.hpp"
@@ -49,18 +50,18 @@ TEST_CASE("a held key is released by a loss, a stall and Ctrl-C") {
   CHECK(screen.keys() == expected);
 }
 
-TEST_CASE("keys are tapped for the driver, and not for a passer-by") {
+TEST_CASE("keys are tapped for the user, and not for a passer-by") {
   VirtualScreen screen;
   const TempFolder folder;
   std::vector<cv::Mat> frames;
-  for (const auto& [driver, other] : {std::pair{"straight", ""},
-                                      {"straight", "straight"},
-                                      {"straight", "left"},
-                                      {"up", "left"},
-                                      {"", "straight"},
-                                      {"", "left"}}) {
+  for (const auto& [user, other] : {std::pair{"straight", ""},
+                                    {"straight", "straight"},
+                                    {"straight", "left"},
+                                    {"up", "left"},
+                                    {"", "straight"},
+                                    {"", "left"}}) {
     cv::Mat room = empty_room({400, 200});
-    if (*driver != 0) paste_head(room, sample(driver), {90, 100}, 1.3F);
+    if (*user != 0) paste_head(room, sample(user), {90, 100}, 1.3F);
     if (*other != 0) paste_head(room, sample(other), {290, 100}, 1.8F);
     frames.insert(frames.end(), 7, room);
   }
@@ -137,6 +138,74 @@ TEST_CASE("the window opens, for any model") {
     program.signal(SIGTERM);
     CHECK(program.wait().status == 0);
   }
+}
+
+TEST_CASE("bad and empty frames do not end a stream") {
+  const std::string jpeg = encode_picture(live_scenes()[kLeft], ".jpg");
+  const WebServer server([&](const WebServer::Send& send) {
+    const Words parts{jpeg, "", jpeg, "no picture", jpeg, jpeg.substr(0, 300)};
+    std::string next =
+        "HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n";
+    for (std::size_t tick = 0; send(next); ++tick) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      const std::string& part = parts[tick % parts.size()];
+      next = fmt::format("--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n{}\r\n",
+                         part.size(), part);
+    }
+  });
+  Process program(facedir_command({"webcam", server.url(), "--format", "jsonl"}));
+  wait_until([&] { return lines_of(program.out_so_far()).size() > 30; });
+  program.signal(SIGINT);
+  const Finished run = program.wait();
+  CHECK(run.status == 0);
+  for (const auto& row : run.rows()) CHECK(row["direction"] == "left");
+}
+
+// Fails in each way that OpenCV's camera does, gives one frame, and is unplugged.
+class FaultyCamera : public Capture {
+ public:
+  Info info() override { return {.is_live = true}; }
+  Step advance() override {
+    if (++step_ == 1) return {Step::Kind::damage};
+    if (step_ == 2) CV_Error(cv::Error::StsError, "grab");
+    return {step_ <= 5 ? Step::Kind::frame : Step::Kind::end};
+  }
+  void retrieve(Frame& frame, bool /*with_colour*/) override {
+    if (step_ == 3) CV_Error(cv::Error::StsError, "retrieve");
+    frame.pixels = step_ == 4 ? cv::Mat() : empty_room({8, 6});
+  }
+
+ private:
+  int step_ = 0;
+};
+
+TEST_CASE("bad and empty frames do not end a camera") {
+  const auto source = make_live_source("0", "camera 0", std::make_unique<FaultyCamera>(), {});
+  Frame frame;
+  wait_until([&] { return source->read(frame) == Source::State::frame; });
+  CHECK(frame.pixels.cols == 8);
+  CHECK_HAS(error_of([&] {
+              while (source->read(frame) == Source::State::stalled) continue;
+            }),
+            "camera 0 has stopped");
+}
+
+TEST_CASE("a live H.264 stream holds no frames back") {
+  const TempFolder folder;
+  const std::string clip = write_clip(folder / "clip.mp4", act_out({{"left", 9}, {"up", 1}}));
+  const std::string bytes =
+      contents(remade(clip, "-c:v libx264 -tune zerolatency", folder / "live.flv"));
+  const WebServer server([&](const WebServer::Send& send) {
+    // As a broadcast: with no length, and no end.
+    std::string endless = bytes;
+    endless.replace(endless.find("duration") + 9, 8, 8, '\0');
+    send("HTTP/1.0 200 OK\r\n\r\n" + endless.substr(0, endless.size() - 20));
+    while (send("")) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  });
+  Process program(facedir_command({"webcam", server.url()}));
+  wait_until([&] { return has(program.out_so_far(), "frame 9 "); });
+  program.signal(SIGINT);
+  CHECK(program.wait().status == 0);
 }
 
 TEST_SUITE_END();

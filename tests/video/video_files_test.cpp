@@ -5,18 +5,6 @@ namespace {
 
 TEST_SUITE_BEGIN("video");
 
-Finished classify_video(const std::string& path, const Words& more = {}) {
-  Words words{"classify", path, "--format", "jsonl"};
-  words.insert(words.end(), more.begin(), more.end());
-  return facedir(words);
-}
-
-std::string remade(const std::string& from, const std::string& options, const std::string& to) {
-  const Finished made = shell("ffmpeg -v error -i \"$1\" " + options + " \"$2\"", {from, to});
-  REQUIRE_MESSAGE(made.status == 0, made.err);
-  return to;
-}
-
 TEST_CASE("every frame gets a row with its true time, the last ones too") {
   const TempFolder folder;
   const std::string even =
@@ -35,21 +23,6 @@ TEST_CASE("every frame gets a row with its true time, the last ones too") {
   CHECK_HAS(run.err,
             "     0      0.40      0.00      0.00      0.00      0.24      0.00      0.16\n");
   CHECK(classify_video(even, {"--every", "7"}).rows().at(2)["frame"] == 14);
-}
-
-TEST_CASE("a phone's rotation tag is followed as players follow it") {
-  const TempFolder folder;
-  const std::string upright = write_clip(folder / "upright.mp4", act_out({{"left", 2}}));
-  for (const auto& [tag, turn] :
-       {std::pair{"90", "transpose=clock"}, {"180", "hflip,vflip"}, {"270", "transpose=cclock"}}) {
-    const std::string name = folder / tag;
-    const std::string stored = remade(upright, std::string("-vf ") + turn, name + "-stored.mp4");
-    const std::string tagged =
-        remade(stored, std::string("-c copy -metadata:s:v rotate=") + tag, name + ".mp4");
-    const std::string as_played = remade(tagged, "-frames:v 1", name + ".png");
-    REQUIRE(classify_video(as_played).json()["direction"] == "left");
-    CHECK(classify_video(tagged).rows().at(1)["direction"] == "left");
-  }
 }
 
 TEST_CASE("a cut-off video keeps its rows and ends in an error, while whole ones do not") {

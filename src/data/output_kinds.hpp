@@ -1,0 +1,13 @@
+#pragma once
+
+#include "system/files.hpp"
+
+namespace facedir {
+
+enum class OutputKind { model, history, onnx, png, jpeg, video, report, plot, calibration };
+
+// Throws if `path` holds something that an output of this kind would destroy: anything but nothing,
+// or an earlier file of that kind.
+void require_replaceable(const Path& path, OutputKind kind);
+
+}  // namespace facedir
