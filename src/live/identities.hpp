@@ -31,8 +31,10 @@ class Identities {
   // After the frame's sides have been multiplied by these.
   void rescale(Point factors);
 
-  // No id is used again.
-  void forget() { tracks_.clear(); }
+  // Its id is not used again.
+  void forget(int id) {
+    std::erase_if(tracks_, [&](const Track& track) { return track.id == id; });
+  }
 
   const std::vector<Track>& tracks() const { return tracks_; }
 

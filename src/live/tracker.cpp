@@ -67,14 +67,28 @@ void Tracker::rescale(Point factors) {
   last_full_search_.reset();
 }
 
-void Tracker::forget() {
-  identities_.forget();
-  last_full_search_.reset();
+// After an abrupt change: has the video cut away from this face? It has if the face's place looks
+// different, and either the surroundings do too or no turn of the head explains it.
+bool Tracker::is_cut_from(const ImageView& frame, const Identities::Track& track) {
+  if (change_.share_within(track.box) < 0.2F) return false;
+  const float with_hair = 1.8F * track.box.size();
+  if (change_.share_outside(Box::around(track.box.centre(), with_hair, with_hair)) > 0.4F) {
+    return true;
+  }
+  const auto head = heads_.find(track.id);
+  const std::optional<Pose> pose = follow(frame, track);
+  return pose && head != heads_.end() && degrees_between(pose->rotation, head->second.pose) < 25;
 }
 
 std::vector<Detection> Tracker::update(const ImageView& frame, double time) {
   if (!recogniser_.locator()) return recogniser_.recognise(frame, scratch_);
   identities_.advance(time);
+  if (change_.update(frame)) {
+    last_full_search_.reset();
+    for (const Identities::Track& track : std::vector(identities_.tracks())) {
+      if (is_cut_from(frame, track)) identities_.forget(track.id);
+    }
+  }
   std::vector<Pose> poses;
   std::vector<Pose> weak;  // these may have slid onto hair or a chin, so a search gets its say
   for (const Identities::Track& track : identities_.tracks()) {

@@ -7,6 +7,7 @@
 #include "face/recogniser.hpp"
 #include "live/calibration.hpp"
 #include "live/identities.hpp"
+#include "live/scene_change.hpp"
 #include "live/smoothing.hpp"
 
 namespace facedir {
@@ -30,9 +31,6 @@ class Tracker {
   // After the frame's sides have been multiplied by these.
   void rescale(Point factors);
 
-  // After a cut: whoever is seen next is somebody new.
-  void forget();
-
   TrackerOptions& options() { return options_; }
   const TrackerOptions& options() const { return options_; }
 
@@ -46,12 +44,14 @@ class Tracker {
   };
 
   std::optional<Pose> follow(const ImageView& frame, const Identities::Track& track);
+  bool is_cut_from(const ImageView& frame, const Identities::Track& track);
   void search_if_due(const ImageView& frame, double time, std::vector<Pose>& poses);
 
   const Recogniser& recogniser_;
   TrackerOptions options_;
   Recogniser::Scratch scratch_;
   Locator::Scratch coarse_scratch_;  // its levels have other sizes than a full search's
+  SceneChange change_;
   Identities identities_;
   std::map<int, Head> heads_;
   std::optional<double> last_search_;

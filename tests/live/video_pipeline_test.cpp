@@ -1,6 +1,7 @@
 #include "live/video_pipeline.hpp"
 
 #include "base/names.hpp"
+#include "image/resample.hpp"
 #include "support/canvas.hpp"
 #include "support/core.hpp"
 
@@ -65,6 +66,34 @@ TEST_CASE("a change of frame size keeps the person and their held direction") {
                room_with("right", 0.8F)},
               [](int frame) { return frame / 30.0; }) == "0 enter right; ");
   CHECK(pipeline.update_without_frame(2).user_events.at(0).kind == Event::Kind::leave);
+}
+
+TEST_CASE("a cut starts new ids; a turn, a blank or a change of light does not") {
+  VideoPipeline pipeline(built_in_recogniser());
+  double time = 0;
+  const auto id_after = [&](const std::string& direction, int scene, float gain) {
+    Random random(scene);
+    const Matrix wall = random_matrix(6, 8, random, 0.1F, 0.7F);
+    Matrix pixels(120, 160);
+    resample(wall, whole(wall), pixels);
+    const auto zoom = static_cast<float>(scene % 2);
+    resample(small_sample(direction, scene), Box::around({32, 30}, 44 - 10 * zoom, 44 - 10 * zoom),
+             pixels.block(20, 40, 80, 80));
+    const Eigen::Matrix<std::uint8_t, -1, -1, Eigen::RowMajor> frame =
+        (255 * gain * pixels).cwiseMin(255).cast<std::uint8_t>();
+    VideoUpdate update;
+    for (int count = 0; count < 4; ++count) {
+      update = pipeline.update({frame.data(), 160, 120, 160}, time += 0.04);
+    }
+    return update.faces.empty() ? -1 : update.faces[0].id;
+  };
+  CHECK(id_after("straight", 1, 1) == 0);
+  for (const float gain : {0.4F, 1.0F, 2.2F, 1.0F}) CHECK(id_after("straight", 1, gain) == 0);
+  CHECK(id_after("straight", 1, 0) == -1);
+  CHECK(id_after("straight", 1, 1) == 0);
+  CHECK(id_after("left", 1, 1) == 0);
+  CHECK(id_after("straight", 1, 1) == 0);
+  for (int number = 2; number <= 6; ++number) CHECK(id_after("straight", number, 1) == number - 1);
 }
 
 TEST_CASE("any run of sizes and times gives finite answers") {

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "data/dataset.hpp"
 #include "support/support.hpp"
 
 namespace facedir::test {
@@ -36,6 +37,22 @@ TEST_CASE("two people keep their ids") {
   CHECK(sides.size() == 2);
   CHECK(sides[0].size() == 1);
   CHECK(sides[1].size() == 1);
+}
+
+TEST_CASE("cuts between people who sit in one place in one room start new ids") {
+  std::map<std::string, cv::Mat> people;
+  const Dataset rows_of_table = load_dataset(data_folder() / "faces.csv").only(Part::train);
+  for (const Sample& row : rows_of_table.samples) {
+    if (row.set == "pointing04" && row.path.stem().string().ends_with("+0+0")) {
+      people.emplace(row.person, read_picture(row.path).pixels);
+    }
+  }
+  REQUIRE(people.size() >= 8);
+  std::vector<cv::Mat> frames;
+  for (const auto& [person, picture] : people) frames.insert(frames.end(), 10, picture);
+  const TempFolder folder;
+  const auto rows = classify_video(write_clip(folder / "cuts.mp4", frames)).rows();
+  CHECK(rows.back()["face"] >= people.size() - 2);
 }
 
 TEST_SUITE_END();

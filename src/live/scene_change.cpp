@@ -1,0 +1,72 @@
+#include "live/scene_change.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "image/resample.hpp"
+
+namespace facedir {
+namespace {
+
+constexpr int kGridColumns = 32;
+constexpr int kGridRows = 24;
+constexpr float kMuchChange = 0.2F;  // of the cells; a head that moves briskly changes 0.12
+
+Matrix differing(const Matrix& first, const Matrix& second) {
+  return ((first - second).array().abs() > 0.15F * std::max(second.mean(), 0.05F)).cast<float>();
+}
+
+// Histogram matching: `picture`'s order of brightness, with the values of `reference`.
+Matrix in_light_of(const Matrix& picture, Matrix reference) {
+  std::vector<Eigen::Index> order(picture.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](Eigen::Index cell) { return picture(cell); });
+  std::sort(reference.data(), reference.data() + reference.size());
+  Matrix result(picture.rows(), picture.cols());
+  for (Eigen::Index rank = 0; rank < picture.size(); ++rank) result(order[rank]) = reference(rank);
+  return result;
+}
+
+}  // namespace
+
+bool SceneChange::update(const ImageView& frame) {
+  cells_per_pixel_ = {kGridColumns / frame.bounds().width, kGridRows / frame.bounds().height};
+  const int step = std::max(frame.height / (2 * kGridRows), 1);  // two rows to a cell will do
+  const ImageView rows{frame.row(step / 2), frame.width, frame.height / step, frame.stride * step,
+                       frame.format};
+  Matrix now(kGridRows, kGridColumns);
+  resample(rows, rows.bounds(), now);
+  if (now.maxCoeff() - now.minCoeff() < 0.08F) return false;  // a blank between two scenes
+  const Matrix before = std::exchange(thumbnail_, now);
+  if (before.size() == 0) return false;
+
+  changed_ = differing(now, before);
+  const float share = changed_.mean();
+  if (share < std::max(kMuchChange, 2.5F * std::exchange(last_share_, share))) return false;
+  // A flash burns out detail, which only one of the two ways round can allow for.
+  const Matrix one_way = differing(in_light_of(now, before), before);
+  const Matrix other_way = differing(in_light_of(before, now), now);
+  changed_.array() *= (one_way.sum() < other_way.sum() ? one_way : other_way).array();
+  return changed_.mean() >= kMuchChange;
+}
+
+float SceneChange::share_outside(Box box) const {
+  const auto within = cells_in(box);
+  return (changed_.sum() - within.sum()) /
+         static_cast<float>(std::max<Eigen::Index>(changed_.size() - within.size(), 1));
+}
+
+Eigen::Block<const Matrix> SceneChange::cells_in(Box box) const {
+  const Box cells = box.scaled(cells_per_pixel_);
+  const auto cell = [](float at, int count) {
+    return static_cast<int>(std::clamp(at, 0.0F, static_cast<float>(count - 1)));
+  };
+  const int left = cell(cells.x, kGridColumns);
+  const int top = cell(cells.y, kGridRows);
+  return changed_.block(top, left, cell(cells.y + cells.height, kGridRows) - top + 1,
+                        cell(cells.x + cells.width, kGridColumns) - left + 1);
+}
+
+}  // namespace facedir

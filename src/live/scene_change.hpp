@@ -1,0 +1,28 @@
+#pragma once
+
+#include "image/image_view.hpp"
+#include "nn/matrix.hpp"
+
+namespace facedir {
+
+// Tells where a frame differs abruptly from the one before, on a coarse grid. A change of light
+// alone is no difference.
+class SceneChange {
+ public:
+  // Returns whether much has changed at once. Only then do the shares below mean anything.
+  bool update(const ImageView& frame);
+
+  // The share of cells that have changed, in a box of the frame and in the rest of it.
+  float share_within(Box box) const { return cells_in(box).mean(); }
+  float share_outside(Box box) const;
+
+ private:
+  Eigen::Block<const Matrix> cells_in(Box box) const;
+
+  Matrix thumbnail_;
+  Matrix changed_;  // 0 or 1
+  Point cells_per_pixel_;
+  float last_share_ = 0;
+};
+
+}  // namespace facedir
