@@ -11,14 +11,20 @@
 namespace facedir {
 namespace {
 
-constexpr int kVoters = 200;  // paths
-
 bool is_there(const Path& path) {
   std::error_code ignored;
   return exists(path, ignored);
 }
 
 }  // namespace
+
+PathFinder::PathFinder(const Path& list, const std::vector<std::string>& first_paths)
+    : folder_(list.parent_path()) {
+  int lead = 0;
+  for (const std::string& path : first_paths)
+    lead += int{is_there(path)} - int{is_there(folder_ / path)};
+  if (lead <= 0) base_ = folder_;
+}
 
 std::optional<Path> PathFinder::find_in_any_case(Path base, const Path& relative) {
   for (const Path& part : relative) {
@@ -56,28 +62,30 @@ std::optional<Path> PathFinder::find_moved(const std::string& written) {
 }
 
 Path PathFinder::find(std::string written) {
-  if (votes_ < kVoters && Path(written).is_relative()) {
-    ++votes_;
-    working_folder_lead_ += int{is_there(written)} - int{is_there(folder_ / written)};
-  }
-  const Path base = working_folder_lead_ > 0 ? Path() : folder_;
-  if (is_there(base / written)) return base / written;
+  if (is_there(base_ / written)) return base_ / written;
   if (written.find("://") != std::string::npos) return written;
   std::replace(written.begin(), written.end(), '\\', '/');
-  if (const auto found = find_in_any_case(base / ".", written)) return *found;
+  if (const auto found = find_in_any_case(base_ / ".", written)) return *found;
   const bool is_absolute = written.starts_with('/') || written.find(":/") == 1;
-  return is_absolute ? find_moved(written).value_or(written) : base / written;
+  return is_absolute ? find_moved(written).value_or(written) : base_ / written;
 }
 
-ListReader::ListReader(const Path& list) : list_(list), lines_(list), finder_(list) {
-  if (!lines_) throw Error("cannot read the list {}", list.string());
-  if (!is_regular_file(list)) return;
-  // The first lines settle where paths start, before any of them is trusted.
-  for (int line = 0; line < kVoters && next(); ++line) continue;
+ListReader::ListReader(const Path& list)
+    : list_(list), lines_(list), finder_(list, first_lines()) {}
+
+std::vector<std::string> ListReader::first_lines() {
+  if (!lines_) throw Error("cannot read the list {}", list_.string());
+  std::vector<std::string> lines;
+  if (!is_regular_file(list_)) return lines;  // a pipe cannot be read twice
+  for (auto line = next_line(); line && lines.size() < PathFinder::kEnoughPaths;
+       line = next_line()) {
+    lines.push_back(*line);
+  }
   lines_.seekg(0);
+  return lines;
 }
 
-std::optional<Path> ListReader::next() {
+std::optional<std::string> ListReader::next_line() {
   std::string line;
   for (int letter = 0; letter != EOF; line.clear()) {
     while ((letter = lines_.rdbuf()->sbumpc()) != EOF && letter != '\n' && letter != '\r') {
@@ -88,9 +96,15 @@ std::optional<Path> ListReader::next() {
     if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {  // "Copy as path"
       text = text.substr(1, text.size() - 2);
     }
-    if (text.empty()) continue;
-    Path path = finder_.find(text);
-    if (!text.starts_with('#') || is_there(path)) return path;
+    if (!text.empty()) return text;
+  }
+  return std::nullopt;
+}
+
+std::optional<Path> ListReader::next() {
+  while (const std::optional<std::string> line = next_line()) {
+    Path path = finder_.find(*line);
+    if (!line->starts_with('#') || is_there(path)) return path;
   }
   return std::nullopt;
 }

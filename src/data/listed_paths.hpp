@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "system/files.hpp"
 
@@ -15,7 +16,11 @@ namespace facedir {
 // never takes another file of the same name for a missing one.
 class PathFinder {
  public:
-  explicit PathFinder(const Path& list) : folder_(list.parent_path()) {}
+  // Relative paths all start from one place: the list's folder, or the working folder if that
+  // holds more of `first_paths`.
+  PathFinder(const Path& list, const std::vector<std::string>& first_paths);
+
+  static constexpr std::size_t kEnoughPaths = 200;
 
   // If nothing is found, the path as written, taken from the list's folder.
   Path find(std::string written);
@@ -25,9 +30,7 @@ class PathFinder {
   std::optional<Path> find_moved(const std::string& written);
 
   Path folder_;
-  // Relative paths all start from one place: the working folder, if more have been found there.
-  int working_folder_lead_ = 0;
-  int votes_ = 0;
+  Path base_;
   std::map<Path, std::multimap<std::string, Path>> names_;  // folder -> lower case -> true name
 };
 
@@ -38,6 +41,9 @@ class ListReader {
   std::optional<Path> next();
 
  private:
+  std::optional<std::string> next_line();
+  std::vector<std::string> first_lines();
+
   Path list_;
   std::ifstream lines_;
   PathFinder finder_;

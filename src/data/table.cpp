@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include "base/error.hpp"
 #include "base/names.hpp"
@@ -43,8 +44,20 @@ std::vector<Cells> split_cells(std::string_view text, char delimiter) {
   return std::move(grid.rows);
 }
 
-bool is_header(const Cells& cells) {
-  return std::ranges::any_of(cells, [](const auto& cell) { return lower_case(cell) == "path"; });
+std::size_t path_column(const Cells& header) {
+  return std::ranges::find(header, "path", [](const auto& cell) { return lower_case(cell); }) -
+         header.begin();
+}
+
+bool is_header(const Cells& cells) { return path_column(cells) < cells.size(); }
+
+std::vector<std::string> first_paths(std::span<const Cells> rows) {
+  const std::size_t column = path_column(rows[0]);
+  std::vector<std::string> paths;
+  for (const Cells& row : rows.subspan(1, std::min(rows.size() - 1, PathFinder::kEnoughPaths))) {
+    if (column < row.size()) paths.push_back(row[column]);
+  }
+  return paths;
 }
 
 // The one that cuts the header into the most columns.
@@ -64,7 +77,10 @@ char find_delimiter(std::string_view text) {
 
 class RowReader {
  public:
-  RowReader(const Cells& header, const Path& file) : width_(header.size()), finder_(file) {
+  // The header comes first.
+  RowReader(std::span<const Cells> rows, const Path& file)
+      : width_(rows[0].size()), finder_(file, first_paths(rows)) {
+    const Cells& header = rows[0];
     for (std::size_t index = 0; index < header.size(); ++index) {
       if (!columns_.emplace(lower_case(header[index]), index).second && !header[index].empty()) {
         throw Error("there are two columns named '{}'", header[index]);
@@ -156,7 +172,7 @@ std::vector<Sample> parse_table(std::string_view text, const Path& file) {
   if (row == rows.end()) throw Error("{} has no header with a column named 'path'", file.string());
   std::vector<Sample> samples;
   try {
-    RowReader reader(*row, file);
+    RowReader reader({row, rows.end()}, file);
     for (++row; row != rows.end(); ++row) {
       if (std::ranges::all_of(*row, &std::string::empty) || is_header(*row)) continue;
       samples.push_back(reader.read(std::move(*row)));
