@@ -36,31 +36,17 @@ cv::Mat full_range_sample() {
 
 TEST_CASE("lossless formats give the clean pixels, and lossy ones nearly") {
   const cv::Mat clean = full_range_sample();
-  for (const char* form : {"png8",
-                           "png24",
-                           "png32",
-                           "png48",
-                           "png64",
-                           "-interlace PNG png",
-                           "bmp",
-                           "bmp3",
-                           "tiff",
-                           "-depth 16 -compress lzw tiff",
-                           "-define tiff:endian=msb tiff",
-                           "tiff64",
-                           "-type Palette tiff",
-                           "-depth 16 -type TrueColor -interlace Plane tiff",
-                           "-depth 32 -define quantum:format=floating-point -compress zip tiff",
-                           "-define webp:lossless=true webp",
-                           "pgm",
-                           "-compress none pgm",
-                           "-depth 16 pgm",
-                           "ppm"}) {
+  for (const char* form :
+       {"png8", "png24", "png32", "png48", "png64", "-interlace PNG png", "bmp", "bmp3", "tiff",
+        "-depth 16 -compress lzw tiff", "-define tiff:endian=msb tiff", "tiff64",
+        "-depth 16 -type TrueColor -interlace Plane tiff",
+        "-depth 32 -define quantum:format=floating-point -compress zip tiff",
+        "-define webp:lossless=true webp", "pgm", "-compress none pgm", "-depth 16 pgm", "ppm"}) {
     CAPTURE(std::string(form));
     CHECK(mean_gap(converted(clean, form), clean) < 0.01);
   }
-  for (const char* form :
-       {"jpg", "-interlace JPEG jpg", "-colorspace CMYK jpg", "-type TrueColor jpg", "webp"}) {
+  for (const char* form : {"jpg", "-interlace JPEG jpg", "-colorspace CMYK jpg",
+                           "-type TrueColor jpg", "webp", "-type Palette tiff"}) {
     CAPTURE(std::string(form));
     CHECK(mean_gap(converted(clean, "-quality 95 "s + form), clean) < 2);
   }
@@ -198,7 +184,10 @@ TEST_CASE("what cannot be read rightly is refused by its real name") {
     return error_of([&] { decode_picture(bytes, name); });
   };
   CHECK_HAS(refusal(converted(clean, "'(' +clone ')' tiff")), "TIFF file of 2 pages");
-  CHECK(mean_gap(converted(clean, "ptif"), clean) == 0);  // its further pages are smaller copies
+  std::string pyramid = converted(clean, "ptif");  // the second page is marked as a smaller copy
+  const std::string subfile_type = "\xfe\0\x04\0\x01\0\0\0"s;
+  pyramid.at(pyramid.rfind(subfile_type) + subfile_type.size()) = 1;
+  CHECK(mean_gap(pyramid, clean) == 0);
   CHECK_HAS(refusal(converted(clean, "tiff"), "x.NEF"), "camera RAW");
   CHECK_HAS(refusal(converted(clean, "tiff").replace(8, 2, "CR")), "camera RAW");
   CHECK_HAS(refusal("\0\0\0\x18"

@@ -153,10 +153,11 @@ TEST_CASE("pixels that are not square are made so, in a recording too") {
   const TempFolder folder;
   const std::string clip = turning_clip(folder);
   const auto square = classify_video(clip).rows().at(0);
-  const auto wide = facedir({"webcam", remade(clip, "-vf scale=120:180", folder / "wide.mp4"),
-                             "--format", "jsonl", "--record", folder / "copy.mp4"})
-                        .rows()
-                        .at(0);
+  const auto wide =
+      facedir({"webcam", remade(clip, "-vf scale=120:180,setsar=2", folder / "wide.mp4"),
+               "--format", "jsonl", "--record", folder / "copy.mp4"})
+          .rows()
+          .at(0);
   CHECK(std::abs(wide["yaw"].get<double>() - square["yaw"].get<double>()) < 6);
   CHECK(std::abs(wide["box"][0].get<double>() - square["box"][0].get<double>()) < 3);
   CHECK(probed(folder / "copy.mp4", "stream=width,height,sample_aspect_ratio,duration") ==

@@ -32,6 +32,8 @@ Demuxer::Demuxer(std::unique_ptr<InputStream> file)
   const AVInputFormat* format = probe();
   AVFormatContext* context = own(avformat_alloc_context()).release();
   context->pb = reader_.get();
+  // AVI is then read by its index; otherwise lost frames would go unseen and shift all later times.
+  if (!is_open_ended_) context->flags |= AVFMT_FLAG_SORT_DTS;
   context->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
     return AVERROR(EPERM);
   };
@@ -71,8 +73,11 @@ const AVInputFormat* Demuxer::probe() {
   constexpr const char* kUnknown =
       "it is not a video, and not a picture in a format that facedir reads";
   const AVInputFormat* format = nullptr;
-  const std::string hint = "video" + file_->path().extension().string();
-  av_probe_input_buffer2(reader_.get(), &format, hint.c_str(), nullptr, 0, 0);
+  // The name only helps with bare streams, which have no signature.
+  for (const std::string& hint : {std::string(), "video" + file_->path().extension().string()}) {
+    if (format == nullptr)
+      av_probe_input_buffer2(reader_.get(), &format, hint.c_str(), nullptr, 0, 0);
+  }
   if (file_failure_) std::rethrow_exception(file_failure_);
   if (format == nullptr) throw Error("{}", kUnknown);
   if (std::string_view(format->name) == "jpeg_pipe") return av_find_input_format("mjpeg");

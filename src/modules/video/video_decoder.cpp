@@ -69,11 +69,27 @@ void VideoDecoder::feed() {
     if (!decoder_ && stream == demuxer_->main_stream(AVMEDIA_TYPE_VIDEO)) open_decoder(*stream);
     if (decoder_ && stream != stream_) stream->discard = AVDISCARD_ALL;
     if (stream != stream_ || packet_->size == 0) continue;  // an empty one would mean the end
+    note_loss(*packet_);
     if (avcodec_send_packet(decoder_.get(), packet_.get()) < 0) is_damaged_ = true;
     return;
   }
   is_draining_ = true;
   if (decoder_ && avcodec_send_packet(decoder_.get(), nullptr) < 0) is_damaged_ = true;
+}
+
+// A transport stream's counters also break where two recordings were joined, but no time is
+// missing.
+void VideoDecoder::note_loss(const AVPacket& packet) {
+  constexpr int kNearby = 3;  // packets; a parser passes the flag on a little early or late
+  since_break_ = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0 ? 0 : since_break_ + 1;
+  ++since_gap_;
+  if (packet.dts == AV_NOPTS_VALUE) return;
+  const std::optional<std::int64_t> before = std::exchange(last_dts_, packet.dts);
+  const double step =
+      static_cast<double>(packet.dts) - static_cast<double>(before.value_or(packet.dts));
+  const double seconds = step * av_q2d(stream_->time_base);
+  if (seconds * nominal_rate() > 1.5 && seconds < 60) since_gap_ = 0;
+  if (before && std::max(since_break_, since_gap_) <= kNearby) is_damaged_ = true;
 }
 
 void VideoDecoder::open_decoder(AVStream& stream) {

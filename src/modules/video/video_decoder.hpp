@@ -18,6 +18,7 @@ class VideoDecoder : public Capture {
  private:
   bool decode();
   void feed();
+  void note_loss(const AVPacket& packet);
   void open_decoder(AVStream& stream);
   double nominal_rate() const;
 
@@ -30,6 +31,9 @@ class VideoDecoder : public Capture {
   FrameConverter converter_;
   Info info_;
   bool is_draining_ = false;
+  std::optional<std::int64_t> last_dts_;
+  std::int64_t since_break_ = INT_MAX;  // packets
+  std::int64_t since_gap_ = INT_MAX;
   bool is_damaged_ = false;  // since the last step
   bool is_waiting_ = false;  // `frame_` is decoded, and not yet handed out
 };
