@@ -1,5 +1,5 @@
 set(FACEDIR_CONDA "" CACHE PATH "A conda-forge environment with onnxruntime-cpp and pytorch-cpu")
-facedir_find_opencv(ml)
+facedir_find_opencv(ml dnn)
 find_library(FACEDIR_LIBRARY_fann floatfann REQUIRED)
 
 # Peers that are timed as whole processes link only what they need.
@@ -19,13 +19,16 @@ add_dependencies(facedir_bench facedir_program)
 facedir_peer(fann_train ${FACEDIR_LIBRARY_fann})
 facedir_peer(bare_imread facedir::opencv_imgcodecs facedir::opencv_core)
 facedir_peer(bare_decode facedir::opencv_videoio facedir::opencv_core)
-facedir_peer(imread_yunet facedir_system facedir::opencv_objdetect facedir::opencv_imgcodecs
-             facedir::opencv_imgproc facedir::opencv_core)
 
 if(FACEDIR_CONDA AND EXISTS ${FACEDIR_CONDA}/lib/libonnxruntime.so)
   find_path(FACEDIR_RUNTIME_HEADERS onnxruntime_cxx_api.h PATHS ${FACEDIR_CONDA}/include/onnxruntime
             PATH_SUFFIXES core/session REQUIRED)
-  facedir_peer(runtime_models ${FACEDIR_CONDA}/lib/libonnxruntime.so)
-  target_include_directories(runtime_models SYSTEM PRIVATE ${FACEDIR_RUNTIME_HEADERS})
-  target_link_options(runtime_models PRIVATE LINKER:--allow-shlib-undefined)
+  facedir_peer(runtime_models)
+  facedir_peer(imread_yunet facedir_system facedir::opencv_dnn facedir::opencv_imgcodecs
+               facedir::opencv_imgproc facedir::opencv_core)
+  foreach(peer runtime_models imread_yunet)
+    target_link_libraries(${peer} PRIVATE ${FACEDIR_CONDA}/lib/libonnxruntime.so)
+    target_include_directories(${peer} SYSTEM PRIVATE ${FACEDIR_RUNTIME_HEADERS})
+    target_link_options(${peer} PRIVATE LINKER:--allow-shlib-undefined)
+  endforeach()
 endif()

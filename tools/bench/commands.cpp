@@ -1,21 +1,57 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
+#include "data/dataset.hpp"
 #include "harness.hpp"
 #include "media/picture.hpp"
+#include "system/parallel.hpp"
 
 namespace facedir::bench {
 namespace {
 
+std::string list_of(const std::string& name, const std::set<Path>& paths) {
+  std::string text;
+  for (const Path& path : paths) text += path.string() + '\n';
+  const Path list = work_folder() / (name + ".list");
+  write_file(list, text);
+  return list;
+}
+
 // `distinct` scenes as JPEG files, and links to them up to `count`.
-std::string photo_folder(cv::Size size, int distinct, int count) {
-  const Path folder = work_folder() / fmt::format("photos-{}", size.width);
-  make_folder(folder);
-  const auto name = [&](int number) { return folder / fmt::format("{}.jpg", number); };
+std::string photo_list(cv::Size size, int distinct, int count) {
+  const std::string stem = fmt::format("photos-{}-{}", size.width, count);
+  const auto name = [&](int number) {
+    return work_folder() / fmt::format("{}-{}.jpg", stem, number);
+  };
+  std::set<Path> paths;
   for (int number = 0; number < count; ++number) {
     if (number < distinct) write_file(name(number), encode_picture(scene(size, number), ".jpg"));
     if (number >= distinct) create_hard_link(name(number % distinct), name(number));
+    paths.insert(name(number));
   }
-  return folder;
+  return list_of(stem, paths);
+}
+
+std::optional<std::string> crowd_list() {
+  if (!exists(data_folder() / "wider.csv")) return std::nullopt;
+  const Dataset rows = load_dataset(data_folder() / "wider.csv").only(Part::test);
+  std::set<Path> paths;
+  for (const Sample& row : rows.samples) paths.insert(row.path);
+  return exists(*paths.begin()) ? std::optional(list_of("crowds", paths)) : std::nullopt;
+}
+
+void compare_with_yunet(const std::string& what, const std::string& list, int threads,
+                        bool with_pose) {
+  const std::string count = std::to_string(threads);
+  Words peer{peer_program("imread_yunet").value_or(""), count, list,
+             peer_model("yunet_s_dynamic.onnx").value_or("")};
+  if (with_pose) peer.push_back(peer_model("fsanet-1x1-iter-688590.onnx").value_or(""));
+  compare_processes(
+      what, 3, {"facedir", "classify", list, "--threads", count},
+      with_pose ? "`cv::imread`, YuNet 2023 and FSA-Net" : "`cv::imread` and YuNet 2023",
+      std::ranges::count(peer, "") > 0 ? Words{} : peer);
 }
 
 // H.264 at 30 frames a second, of a scene that sways; its first 300 frames are then repeated.
@@ -46,22 +82,22 @@ void print_cost(const std::string& what, const Words& command, int status = 0) {
 
 void pictures_section() {
   print_heading("Commands on pictures, whole process");
-  const std::string small = photo_folder({640, 480}, 20, 2000);
-  const std::string one = small + "/0.jpg";
+  const std::string one = work_folder() / "one.jpg";
+  write_file(one, encode_picture(scene({640, 480}, 0), ".jpg"));
   const Words bare{peer_program("bare_imread").value(), one};
   compare_processes("`classify`, one 640x480 JPEG", 41, {"facedir", "classify", one},
                     "only `cv::imread`", bare);
   compare_processes("the same with `classic`", 41,
                     {"facedir", "classify", one, "--model", "classic"}, "only `cv::imread`", bare);
-  const std::string large = photo_folder({4000, 3000}, 3, 60);
-  const auto yunet = peer_model("face_detection_yunet_2022mar.onnx");
-  for (const auto& [what, folder] : {std::pair{"`classify`, 60 JPEGs of 12 megapixels", large},
-                                     {"`classify`, 2,000 JPEGs of 640x480", small}}) {
-    compare_processes(
-        what, folder == large ? 3 : 1, {"facedir", "classify", folder},
-        "`cv::imread` and YuNet, same cores",
-        yunet ? Words{peer_program("imread_yunet").value(), *yunet, folder} : Words{});
+  if (const auto crowds = crowd_list()) {
+    compare_with_yunet("`classify`, the 339 test photos of `wider.csv`, one thread", *crowds, 1,
+                       true);
   }
+  compare_with_yunet("`classify`, 60 JPEGs of 12 megapixels, all cores",
+                     photo_list({4000, 3000}, 3, 60), available_threads(), false);
+  const std::string small = photo_list({640, 480}, 20, 1000);
+  compare_with_yunet("`classify`, 1,000 JPEGs of 640x480, all cores", small, available_threads(),
+                     true);
   compare_processes("the same, two threads", 3, {"facedir", "classify", small, "--threads", "2"},
                     "one thread", {"facedir", "classify", small, "--threads", "1"});
   print_cost("`eval --report`, the course's test list",
@@ -88,6 +124,27 @@ void video_section() {
              {"facedir", "collect", recording, "--source", usual, "--no-window"});
   print_cost("`train` on that recording",
              {"facedir", "train", recording, "--output", work_folder() / "model"});
+}
+
+void native_section() {
+  print_heading("The packaged build beside one for this processor alone, one thread");
+  const std::string native = FACEDIR_BUILD "/native/facedir";
+  const auto compare = [&](const std::string& what, Words command) {
+    command.insert(command.end(), {"--threads", "1"});
+    Words peer = command;
+    peer[0] = native;
+    compare_processes(what, 15, command, "`-DFACEDIR_NATIVE=ON`",
+                      exists(Path(native)) ? peer : Words{});
+  };
+  compare("`classify`, 200 JPEGs of 640x480",
+          {"facedir", "classify", photo_list({640, 480}, 20, 200)});
+  const Words train{
+      "facedir", "train", course_list("train"), "--validation",         course_list("test1"),
+      "--input", "frame", "--output",           work_folder() / "model"};
+  compare("`train`, the default recipe", train);
+  Words book = train;
+  book.insert(book.end(), {"--recipe", "book", "--epochs", "1000", "--patience", "0"});
+  compare("1,000 book epochs", book);
 }
 
 void scale_section() {

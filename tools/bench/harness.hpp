@@ -33,6 +33,7 @@ std::string shown(double seconds);
 
 // Inputs, made once in a folder that is removed at the end.
 Path work_folder();
+Path data_folder();  // $FACEDIR_DATA, or datasets/
 std::optional<std::string> peer_program(const std::string& name);
 std::optional<std::string> peer_model(const std::string& name);
 
@@ -50,6 +51,7 @@ void learners_section();
 void networks_section();
 void pictures_section();
 void video_section();
+void native_section();
 void scale_section();
 
 }  // namespace facedir::bench

@@ -60,10 +60,14 @@ std::optional<std::string> peer_model(const std::string& name) {
   return folder != nullptr ? if_there(Path(folder) / name) : std::nullopt;
 }
 
-std::string course_list(const std::string& name) {
+Path data_folder() {
   const char* named = std::getenv("FACEDIR_DATA");
-  const Path data = named != nullptr ? named : FACEDIR_SOURCE "/datasets";
-  if (const auto real = if_there(data / "cmu/trainset" / ("all_" + name + ".list"))) return *real;
+  return absolute(Path(named != nullptr ? named : FACEDIR_SOURCE "/datasets"));
+}
+
+std::string course_list(const std::string& name) {
+  if (const auto real = if_there(data_folder() / "cmu/trainset" / ("all_" + name + ".list")))
+    return *real;
   const Path list = work_folder() / (name + ".list");
   if (exists(list)) return list;
   fmt::print(stderr, "CMU's {} list is missing, so noisy samples stand in\n", name);

@@ -101,9 +101,9 @@ void time_training_step(const Network& network) {
 }
 
 void time_library() {
-  const std::string peer_name = "YuNet at 160x120 and one FSA-Net, ONNX Runtime";
-  const Seconds peer = runtime_time(
-      {peer_model("face_detection_yunet_2022mar.onnx"), peer_model("fsanet-1x1-iter-688590.onnx")});
+  const std::string peer_name = "YuNet 2023 at 160x128 and one FSA-Net, ONNX Runtime";
+  const Seconds peer =
+      runtime_time({peer_model("yunet_s_dynamic.onnx"), peer_model("fsanet-1x1-iter-688590.onnx")});
   const auto time_stills = [](const Detector& detector, cv::Size size) {
     std::vector<cv::Mat> pictures;
     for (int number = 0; number < 20; ++number) pictures.push_back(scene(size, number));
@@ -116,7 +116,7 @@ void time_library() {
   const Detector general;
   print_comparison("`Detector::detect`, 160x120", time_stills(general, {160, 120}), peer_name,
                    peer);
-  print_figure("`Detector::detect`, 640x480, faces down to 27 pixels",
+  print_figure("`Detector::detect`, 640x480, faces down to 16 pixels",
                shown(time_stills(general, {640, 480})));
   print_figure("`Detector::detect` with `classic`, 160x120",
                shown(time_stills(Detector("classic"), {160, 120})));

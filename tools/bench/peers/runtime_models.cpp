@@ -20,6 +20,7 @@ int main(int count, char** words) {
     std::vector<std::int64_t> shape =
         model.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
     shape[0] = 1;
+    if (shape.back() < 0) shape = {1, 3, 128, 160};  // YuNet takes any size
     std::vector<float> pixels(
         std::reduce(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies{}), 0.5F);
     Ort::IoBinding binding(model);
