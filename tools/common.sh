@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake make libopencv-{core,imgproc,imgcodecs,videoio,highgui,objdetect,dnn}-dev
   lib{avformat,swscale,swresample,jpeg,png,exif,tiff,webp,heif}-dev
   libeigen3-dev libboost-program-options-dev libfmt-dev nlohmann-json3-dev
-  libcsv-dev libonnx-dev libprotobuf-dev libxtst-dev doctest-dev)
+  libcsv-dev libxxhash-dev libonnx-dev libprotobuf-dev libxtst-dev doctest-dev)
 test_packages=(ffmpeg imagemagick xvfb curl zip unzip)
 # Since Debian 13, the encoder that the tests make HEIC files with is a package of its own.
 if grep -qsE '^(1[3-9]|[a-z]+/sid)' /etc/debian_version; then test_packages+=(libheif-plugin-x265); fi

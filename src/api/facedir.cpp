@@ -88,7 +88,7 @@ std::string VideoTracker::prompt() const {
 TrainSummary train_model(const std::filesystem::path& data, const std::filesystem::path& output,
                          const TrainOptions& options) {
   DataChoices source{
-      .data = data, .validation = options.validation, .threads = available_threads()};
+      .data = {data}, .validation = options.validation, .threads = available_threads()};
   if (!options.input.empty()) source.input = named<Input>(options.input);
   RecipeChoices recipe{.rule = named<Rule>(options.learner),
                        .hidden = options.hidden,
@@ -97,10 +97,10 @@ TrainSummary train_model(const std::filesystem::path& data, const std::filesyste
                        .seed = options.seed};
   if (!options.recipe.empty()) recipe.name = named<RecipeName>(options.recipe);
   check_choices(recipe);
-  require_safe_output(output, OutputKind::model, source);
+  require_safe_output(output, OutputKind::model, {data, options.validation});
 
   TrainingObserver observer;
-  observer.epoch = [&](const TrainingRun& run) {
+  observer.learning.epoch = [&](const TrainingRun& run) {
     const std::vector<Epoch>& epochs = run.history.epochs;
     return !options.on_epoch ||
            options.on_epoch(static_cast<int>(epochs.size()), epochs.back().training_error);

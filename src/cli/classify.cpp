@@ -50,6 +50,11 @@ class Classify : public Command {
       };
     });
     print("");
+    if (crowded_ > 0 && format_ == Format::text) {
+      print(fmt::format(
+          "note: {} may hold faces too small to be looked for; try --min-face 1/100\n",
+          done_ == 1 ? "this picture" : fmt::format("{} of the pictures", crowded_.load())));
+    }
     say_counts(inputs.skipped());
     if (stop_requested()) throw Error("interrupted");
     if (done_ == 0) throw Error("found no pictures or videos");
@@ -121,6 +126,8 @@ class Classify : public Command {
       Result result{path.string(),
                     {},
                     recogniser_->recognise(view_of(picture.pixels), scratch, picture.reduction)};
+      const float long_side = whole(picture.pixels).size() * picture.reduction;
+      if (recogniser_->may_hold_smaller(long_side, result.faces)) ++crowded_;
       if (place > 0 || !rest.empty()) result.place = place++;
       if (!annotate_.empty())
         fail(failure_of([&] { save_annotated_picture(annotate_, start, result); }));
@@ -208,6 +215,7 @@ class Classify : public Command {
   std::map<std::string, int> counts_;
   std::size_t done_ = 0;
   std::size_t total_ = 0;
+  std::atomic<int> crowded_ = 0;
   std::atomic<bool> has_failed_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
+#include "data/dataset.hpp"
 #include "data/folder_walk.hpp"
 #include "data/model_file.hpp"
 #include "data/split.hpp"
@@ -58,6 +59,7 @@ class Collect : public Command {
  private:
   void read_classes() {
     classes_ = split(class_list_, ',');
+    for (std::string& name : classes_) name = standard_label(name);
     for (const std::string& name : classes_) {
       if (name.empty() || is_hidden(name) || name.find('/') != std::string::npos ||
           std::ranges::count(classes_, name) > 1) {

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
+#include "model/tensor_file.hpp"
 #include "report/html_report.hpp"
 #include "report/plot.hpp"
 #include "report/training_summary.hpp"
@@ -15,7 +16,10 @@ namespace {
 class Eval : public Command {
  public:
   void declare(Options& options) override {
-    model_.declare(options);
+    options.custom("model", "M",
+                   std::string(kModelHelp) + "; give several to compare them (default: general)",
+                   [this](const std::string& name) { names_.push_back(name); });
+    options.group(search_option_, [&] { search_.declare_search(options); });
     options.value("format", "F", format_, "the figures as");
     options.value("report", "DIR", report_,
                   "also write index.html, curves.svg and history.csv here");
@@ -30,25 +34,53 @@ class Eval : public Command {
   }
 
   ExitStatus run(const std::vector<std::string>& arguments) override {
-    const std::unique_ptr<Recogniser> recogniser = model_.load();
-    const Model& model = recogniser->model();
-    Metrics metrics{model_.model, arguments[0]};
-    const Dataset data =
-        choose_rows(load_dataset(arguments[0], task_of(model)), model, metrics.notes);
-    prepare_report(data.source);
-    measure(metrics, answer(data, *recogniser, metrics.notes), model);
-    print(format_ == Document::json ? metrics_json(metrics) : metrics_text(metrics));
+    if (folds_ && search_option_) {
+      throw UsageError("--folds finds faces as train does, so --{} does not apply",
+                       *search_option_);
+    }
+    if (names_.empty() && arguments.size() > 1)
+      throw UsageError("eval has no use for '{}'", arguments[1]);
+    if (names_.empty()) names_ = {"general"};
+    names_.insert(names_.end(), arguments.begin() + 1, arguments.end());  // as from --model seed*
+    std::vector<std::unique_ptr<Recogniser>> recognisers;
+    for (const std::string& name : names_) {
+      search_.model = name;
+      recognisers.push_back(search_.load());
+    }
+    std::vector<Model> models;
+    std::vector<Metrics> all;
+    for (const auto& recogniser : recognisers) {
+      Metrics& metrics = all.emplace_back(Metrics{names_[models.size()], arguments[0]});
+      const Model& model = models.emplace_back(recogniser->model());
+      const Dataset data =
+          choose_rows(load_dataset(arguments[0], task_of(model)), model, metrics.notes);
+      prepare_report(data.source);
+      measure(metrics, answer(data, *recogniser, metrics.notes), model);
+    }
+    print_figures(all, models);
     if (!report_.empty()) {
-      write_file(report_ / "index.html", html_report(metrics, model));
-      write_file(report_ / "curves.svg", to_svg(error_curves(model.main().history)));
-      write_file(report_ / "history.csv", history_csv(model.main().history));
+      write_file(report_ / "index.html", html_report(all, models));
+      write_file(report_ / "curves.svg", to_svg(error_curves(histories_of(all, models))));
+      write_file(report_ / "history.csv", history_csv(histories_of(all, models)));
       say(fmt::format("wrote {}", (report_ / "index.html").string()));
     }
-    for (const std::string& error : metrics.errors) say("facedir: " + error);
-    return metrics.errors.empty() ? ExitStatus::done : ExitStatus::failed;
+    for (const std::string& error : all[0].errors) say("facedir: " + error);
+    return all[0].errors.empty() ? ExitStatus::done : ExitStatus::failed;
   }
 
  private:
+  void print_figures(const std::vector<Metrics>& all, const std::vector<Model>& models) const {
+    if (format_ == Document::text) {
+      for (const Metrics& metrics : all)
+        print(metrics_text(metrics) + (all.size() > 1 ? "\n" : ""));
+      if (all.size() > 1) print(aligned(comparison_table(all, models), true));
+      return;
+    }
+    auto list = nlohmann::ordered_json::array();
+    for (const Metrics& metrics : all) list.push_back(metrics_json(metrics));
+    print(json_text(all.size() > 1 ? list : list[0], 2) + '\n');
+  }
+
   Dataset choose_rows(Dataset data, const Model& model, std::vector<std::string>& notes) const {
     if (const std::string skipped = describe(data.skipped); !skipped.empty()) {
       notes.push_back(skipped.substr(2));
@@ -81,7 +113,7 @@ class Eval : public Command {
                                      {"curves.svg", OutputKind::plot},
                                      {"history.csv", OutputKind::history}}) {
       require_apart(report_ / name, data);
-      require_apart(report_ / name, model_.model);
+      for (const std::string& model : names_) require_apart(report_ / name, model);
       require_replaceable(report_ / name, kind);
       require_writable(report_ / name);
     }
@@ -99,7 +131,9 @@ class Eval : public Command {
     return {cross_validate(data, recogniser.model(), *folds_, threads_, progress)};
   }
 
-  ModelOptions model_;
+  std::vector<std::string> names_;
+  ModelOptions search_;
+  std::optional<std::string> search_option_;  // one that was given
   Document format_ = Document::text;
   Path report_;
   std::optional<Part> part_;
@@ -114,10 +148,11 @@ CommandInfo eval_command() {
   return {"eval",
           "DATA",
           1,
-          1,
+          SIZE_MAX,
           "Measure a model on labelled pictures.\n"
           "DATA is as for train. A picture that is unreadable or shows no face counts as wrong.",
           "facedir eval all_test2.list --model classic --report report/\n"
+          "facedir eval all_test2.list --model three.model thirty.model --report report/\n"
           "facedir eval datasets/cmu --model classic --folds 5",
           make_command<Eval>};
 }

@@ -33,14 +33,19 @@ OutsideFinder load_yunet(const Path& file) {
 }  // namespace
 
 void ModelOptions::declare(Options& options) {
-  options.value("model", "M", model, "general, classic or a model file");
+  options.value("model", "M", model, kModelHelp);
+  declare_search(options);
+}
+
+void ModelOptions::declare_search(Options& options) {
   options.value("finder", "FILE", finder, "find faces with this YuNet ONNX file instead");
-  options.custom(
-      "min-face", "SHARE", "the smallest face, as a share of the long side (default: 1/24)",
-      [this](const std::string& text) {
-        min_face = text.starts_with("1/") ? 1 / parse_value<float>(text.substr(2), {1, 1000})
-                                          : parse_value<float>(text, {0.001, 1});
-      });
+  options.custom("min-face", "SHARE",
+                 "the smallest face, as a share of the long side (default: 1/48; video: 1/24)",
+                 [this](const std::string& text) {
+                   min_face = text.starts_with("1/")
+                                  ? 1 / parse_value<float>(text.substr(2), {1, 1000})
+                                  : parse_value<float>(text, {0.001, 1});
+                 });
 }
 
 std::unique_ptr<Recogniser> ModelOptions::load() const {

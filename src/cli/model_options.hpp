@@ -11,12 +11,15 @@
 
 namespace facedir {
 
+constexpr const char* kModelHelp = "general, classic, classic-face or a model file";
+
 struct ModelOptions {
   std::string model = "general";
   Path finder;
   float min_face = 0;
 
   void declare(Options& options);
+  void declare_search(Options& options);  // all but --model
   std::unique_ptr<Recogniser> load() const;
 };
 

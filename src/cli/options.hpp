@@ -98,6 +98,19 @@ class Options {
     options_.push_back({name, placeholder, help, {}, std::move(set)});
   }
 
+  // For options that only one mode of a command has a use for: `given` becomes the name of any that
+  // `declare` adds, once it is met.
+  void group(std::optional<std::string>& given, const std::function<void()>& declare) {
+    std::size_t index = options_.size();
+    for (declare(); index < options_.size(); ++index) {
+      Option& option = options_[index];
+      option.set = [&given, name = option.name, set = option.set](const std::string& text) {
+        given = name;
+        set(text);
+      };
+    }
+  }
+
   // Sets the fields, and returns the words that are not options. Throws UsageError.
   std::vector<std::string> parse(const std::vector<std::string>& words) const;
 

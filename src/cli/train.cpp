@@ -2,13 +2,10 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/trainer.hpp"
 #include "data/model_file.hpp"
-#include "learn/trace.hpp"
 #include "report/training_summary.hpp"
-#include "system/parallel.hpp"
 #include "training/classifier_training.hpp"
-#include "training/finder_recipe.hpp"
-#include "training/pose_recipe.hpp"
 
 namespace facedir {
 namespace {
@@ -16,200 +13,86 @@ namespace {
 class Train : public Command {
  public:
   void declare(Options& options) override {
-    declare_data(options);
-    declare_learning(options);
-    declare_stopping(options);
-    options.value("backgrounds", "DIR", scenes_.backgrounds,
-                  "finder, pose: pictures without faces");
-    options.value("from", "M", base_, "pose: the model whose finder to build on");
-    options.value("epoch-size", "N", scenes_.epoch_size, "finder, pose: scenes in an epoch",
-                  {1, 1e5});
-    options.flag("resume", scenes_.resume,
-                 "finder, pose: go on from the output's .checkpoint file");
+    options.value("output", "FILE", common_.output, "where to save the model (required)");
+    options.value("recipe", "NAME", common_.recipe,
+                  "the method; book is the lecture's, and goes with --learner, --momentum, "
+                  "--trace and --batch 1 or epoch");
+    options.value("from", "M", base_,
+                  "go on training this model; for pose, also a finder to build on");
+    options.value("epochs", "N", common_.epochs, "stop after this many epochs (book: 1000)",
+                  {1, 1e6});
+    options.value("rate", "X", common_.rate, "learning rate (default: 0.04; book: 0.3)", {1e-12});
+    options.value("history", "FILE", history_, "also save each epoch's figures as CSV");
+    options.value("seed", "N", common_.seed, "the same seed gives the same file", {0, 2e19});
+    options.value("threads", "N", common_.threads, "threads", {1, 1024});
+    options.group(classifier_option_, [&] { classifier_->declare(options); });
+    options.group(scene_option_, [&] { scenes_->declare(options); });
   }
 
   ExitStatus run(const std::vector<std::string>& arguments) override {
-    data_.data = arguments[0];
-    if (output_.empty()) throw UsageError("train needs --output FILE");
-    const bool is_scenes = recipe_.name == RecipeName::finder || recipe_.name == RecipeName::pose;
-    check_choices(recipe_);
-    if (!is_scenes && (scenes_.resume || !scenes_.backgrounds.empty() || !base_.empty())) {
-      throw UsageError("--backgrounds, --from and --resume are for --recipe finder and pose");
-    }
-    if (!is_scenes && arguments.size() > 1) {
-      throw UsageError("train has no use for '{}'", arguments[1]);
-    }
-    require_safe_outputs(arguments);
+    common_.data.assign(arguments.begin(), arguments.end());
+    if (common_.output.empty()) throw UsageError("train needs --output FILE");
+    if (!base_.empty()) common_.base = load_model(base_);
+    Trainer& trainer = choose_trainer();
+    require_safe_outputs(trainer.further_inputs());
 
     const auto start = std::chrono::steady_clock::now();
-    std::string summary;
-    const Model model = is_scenes ? train_scenes(arguments, summary) : train_dense(summary);
-    save_model(model, output_);
-    const History& history = model.main().history;
-    if (!history_.empty()) write_file(history_, history_csv(history));
-    if (is_scenes && history.stop_reason != StopReason::interrupted) remove(scenes_.checkpoint);
+    const auto [model, summary] = trainer.run(common_);
+    save_model(model, common_.output);
+    if (!history_.empty()) write_file(history_, history_csv(model.main().history));
+    trainer.after_saving(model);
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     print(fmt::format("{}time        {:.2f} s\nsaved       {}\n", summary, time.count(),
-                      printable(output_.string())));
+                      printable(common_.output.string())));
     return ExitStatus::done;
   }
 
  private:
-  void declare_data(Options& options) {
-    options.value("output", "FILE", output_, "where to save the model (required)");
-    options.value("validation", "DATA", data_.validation,
-                  "pictures that decide when to stop (default: a part of DATA)");
-    options.value("split", "BY", data_.split, "divide DATA by (default: to suit it)");
-    options.value("task", "NAME", data_.task, "what to learn from CMU file names");
-    options.value("input", "KIND", data_.input,
-                  "what the network sees (default: frame for CMU, else face)");
-    options.value("history", "FILE", history_, "also save each epoch's errors as CSV");
-    options.value("seed", "N", recipe_.seed, "the same seed gives the same file", {0, 2e19});
-    options.value("threads", "N", data_.threads, "threads", {1, 1024});
-  }
-
-  void declare_learning(Options& options) {
-    options.value("recipe", "NAME", recipe_.name,
-                  "the method; book is the lecture's, and goes with --learner, --momentum, "
-                  "--trace and --batch 1 or epoch");
-    options.value("learner", "RULE", recipe_.rule, "the learning rule");
-    options.custom("hidden", "N[,N...]", "units in each hidden layer; 0 for none (default: 30)",
-                   [this](const std::string& text) {
-                     recipe_.hidden.emplace();
-                     if (text == "0") return;
-                     for (const std::string& units : split(text, ',')) {
-                       recipe_.hidden->push_back(parse_value<int>(units, {1, 4096}));
-                     }
-                   });
-    options.custom("outputs", "UNITS", "sigmoid or linear (default: sigmoid)",
-                   [this](const std::string& text) {
-                     if (text != "sigmoid" && text != "linear") {
-                       throw Error("'{}' is not one of: sigmoid, linear", text);
-                     }
-                     recipe_.outputs = named<Activation>(text);
-                   });
-    options.value("loss", "NAME", recipe_.loss, "the error to minimise (book: squared-error)");
-    options.custom("batch", "N|epoch", "examples in each update (default: 48; book: 1)",
-                   [this](const std::string& text) {
-                     recipe_.batch_size =
-                         text == "epoch" ? kWholeEpoch : parse_value<int>(text, {1});
-                   });
-    options.value("rate", "X", recipe_.rate, "learning rate (default: 0.015; book: 0.3)", {1e-12});
-    options.value("momentum", "X", recipe_.momentum, "momentum (book: 0.3)", {0, 1});
-    options.value("weight-decay", "X", recipe_.weight_decay,
-                  "each update shrinks weights by this times the rate (book: 0)");
-    options.flag("prune", recipe_.prune, "then remove hidden units while validation holds up");
-    options.flag("trace", trace_, "print the first update in the lecture's symbols");
-  }
-
-  void declare_stopping(Options& options) {
-    options.value("epochs", "N", recipe_.epochs, "stop after this many epochs (book: 1000)",
-                  {1, 1e6});
-    options.value("patience", "N", recipe_.patience,
-                  "stop after this many without a better validation error; 0 never (book: 200)");
-    options.value("stop-training-error", "E", recipe_.training_error,
-                  "stop once the training error per example is this low");
-    options.value("stop-validation-error", "E", recipe_.validation_error,
-                  "stop once the validation error per example is this low");
-  }
-
-  void require_safe_outputs(const std::vector<std::string>& inputs) const {
-    for (const auto& [output, kind] :
-         {std::pair{output_, OutputKind::model}, {history_, OutputKind::history}}) {
-      if (output.empty()) continue;
-      require_apart(output, base_);
-      for (const std::string& input : inputs) require_apart(output, input);
-      require_safe_output(output, kind, data_);
+  Trainer& choose_trainer() {
+    if (!common_.recipe && common_.base && !common_.base->networks.contains("classifier")) {
+      common_.recipe = named<RecipeName>(common_.base->main_name());
     }
-    if (!history_.empty() &&
-        weakly_canonical(absolute(history_)) == weakly_canonical(absolute(output_))) {
+    if (common_.recipe != RecipeName::finder && common_.recipe != RecipeName::pose) {
+      if (scene_option_) throw UsageError("--{} is for --recipe finder and pose", *scene_option_);
+      return *classifier_;
+    }
+    if (classifier_option_) {
+      throw UsageError("--{} is for 960-input networks, and not for the {} recipe",
+                       *classifier_option_, name_of(*common_.recipe));
+    }
+    return *scenes_;
+  }
+
+  void require_safe_outputs(std::vector<Path> inputs) const {
+    inputs.insert(inputs.end(), common_.data.begin(), common_.data.end());
+    inputs.emplace_back(base_);
+    require_safe_output(common_.output, OutputKind::model, inputs);
+    if (history_.empty()) return;
+    require_safe_output(history_, OutputKind::history, inputs);
+    if (weakly_canonical(absolute(history_)) == weakly_canonical(absolute(common_.output))) {
       throw UsageError("--history and --output name the same file");
     }
   }
 
-  // Until the first epoch there is nothing to save, so Ctrl-C keeps its usual meaning.
-  EpochCallback epoch_reporter(ProgressBar& bar, const int& epochs, bool with_log) const {
-    return [&bar, &epochs, with_log](const TrainingRun& run) {
-      const std::size_t done = run.history.epochs.size();
-      if (ProgressBar::is_shown()) {
-        bar.show(done, epochs, epoch_line(run.history));
-      } else if (with_log) {
-        say(fmt::format("epoch {}/{}: {}", done, epochs, epoch_line(run.history)));
-      }
-      return !stop_requested();
-    };
-  }
-
-  Model train_dense(std::string& summary) {
-    if (trace_ && !recipe_.name) recipe_.name = RecipeName::book;
-    ProgressBar bar;
-    int epochs = 0;
-    const TrainingObserver observer{
-        say, [&](std::size_t done, std::size_t total) { bar.show(done, total, "pictures read"); },
-        [&](const Recipe& recipe, const Network& start, const Examples& training) {
-          epochs = recipe.stopping.epochs;
-          catch_interrupts();
-          if (trace_) print(trace_update(recipe, start, training));
-        },
-        epoch_reporter(bar, epochs, false)};
-    const EncodedSet set = prepare_data(data_, recipe_, observer);
-    TrainedClassifier trained = train_classifier(set, data_.task, recipe_, observer);
-    summary = classifier_summary(trained, set);
-    return std::move(trained.model);
-  }
-
-  Model train_scenes(const std::vector<std::string>& tables, std::string& summary) {
-    const bool is_pose = recipe_.name == RecipeName::pose;
-    if (recipe_.rule != Rule::backprop || recipe_.hidden || recipe_.outputs || recipe_.loss ||
-        recipe_.batch_size || recipe_.momentum || recipe_.weight_decay || recipe_.patience ||
-        recipe_.training_error || recipe_.validation_error || recipe_.prune || trace_ ||
-        !data_.validation.empty() || data_.split || data_.input) {
-      throw UsageError(
-          "of the learning options, this recipe takes only --epochs, --rate and --seed");
-    }
-    scenes_.epochs = recipe_.epochs.value_or(is_pose ? kPoseEpochs : kFinderEpochs);
-    scenes_.rate = recipe_.rate.value_or(scenes_.rate);
-    scenes_.seed = recipe_.seed;
-    scenes_.threads = data_.threads;
-    scenes_.checkpoint = output_.string() + ".checkpoint";
-    if (!scenes_.resume && exists(scenes_.checkpoint)) {
-      throw Error("{} holds an unfinished run: add --resume, or delete it",
-                  scenes_.checkpoint.string());
-    }
-    scenes_.on_start = catch_interrupts;
-    Dataset data{data_.data};
-    for (const Path table : tables) {
-      std::ranges::move(load_dataset(table).samples, std::back_inserter(data.samples));
-    }
-    ProgressBar bar;
-    const EpochCallback reporter = epoch_reporter(bar, scenes_.epochs, true);
-    Model model =
-        is_pose ? train_pose(data, load_model(base_.empty() ? "general" : base_), scenes_, reporter)
-                : train_finder(data, scenes_, reporter);
-    summary = scene_summary(model);
-    return model;
-  }
-
-  Path output_;
-  Path history_;
+  TrainingOptions common_;
   std::string base_;
-  bool trace_ = false;
-  DataChoices data_{.threads = available_threads()};
-  RecipeChoices recipe_;
-  SceneOptions scenes_;
+  Path history_;
+  std::unique_ptr<Trainer> classifier_ = make_classifier_trainer();
+  std::unique_ptr<Trainer> scenes_ = make_scene_trainer();
+  std::optional<std::string> classifier_option_;  // one that was given
+  std::optional<std::string> scene_option_;
 };
 
 }  // namespace
 
 CommandInfo train_command() {
   return {"train",
-          "DATA --output FILE",
+          "DATA... --output FILE",
           1,
           SIZE_MAX,
           "Train a network on labelled pictures.\n"
           "DATA is a CMU tree, a .list file, one folder per class, or a label table. The network\n"
-          "is 960-30-n with sigmoid units. Ctrl-C saves the best weights so far.\n"
-          "The finder and pose recipes take several tables.",
+          "is 960-30-n with sigmoid units. Ctrl-C saves the best weights so far.",
           "facedir train datasets/cmu --output mine.model\n"
           "facedir train all_train.list --validation all_test1.list --recipe book --output b.model",
           make_command<Train>};

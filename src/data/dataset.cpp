@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
-#include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "data/cmu.hpp"
@@ -92,6 +92,32 @@ void load_folder(Dataset& dataset, Task task) {
   }
 }
 
+// DATA/train/CLASS, DATA/val/CLASS and DATA/test/CLASS. Returns false if it is not laid out so.
+bool load_part_folders(Dataset& dataset, Task task) {
+  static const std::map<std::string, Part> kNames{
+      {"train", Part::train},      {"training", Part::train},        {"val", Part::validation},
+      {"valid", Part::validation}, {"validation", Part::validation}, {"dev", Part::validation},
+      {"test", Part::test},        {"testing", Part::test}};
+  std::map<Path, Part> parts;
+  int others = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(dataset.source)) {
+    const std::string name = lower_case(entry.path().filename().string());
+    std::error_code ignored;
+    if (!entry.is_directory(ignored) || is_hidden(name)) continue;
+    if (kNames.contains(name)) parts.emplace(entry.path(), kNames.at(name));
+    if (!kNames.contains(name)) ++others;
+  }
+  if (parts.empty() || (parts.size() == 1 && others > 0)) return false;  // "train" may be a class
+  for (const auto& [folder, part] : parts) {
+    Dataset own{folder, {}, dataset.skipped};
+    load_folder(own, task);
+    for (Sample& sample : own.samples) dataset.samples.emplace_back(std::move(sample)).part = part;
+    dataset.skipped = own.skipped;
+  }
+  dataset.skipped.other += others;
+  return true;
+}
+
 void load_list(Dataset& dataset, Task task) {
   for (ListReader list(dataset.source); const auto path = list.next();) {
     if (lower_extension(*path) == ".bad") {
@@ -159,7 +185,7 @@ Dataset load_dataset(const Path& source, Task task) {
   const std::string extension = lower_extension(source);
   if (!exists(source)) throw Error("there is no file or folder {}", source.string());
   if (is_directory(source)) {
-    load_folder(dataset, task);
+    if (!load_part_folders(dataset, task)) load_folder(dataset, task);
   } else if (extension == ".list") {
     load_list(dataset, task);
   } else if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
@@ -176,16 +202,29 @@ Dataset load_dataset(const Path& source, Task task) {
     throw Error("only CMU file names tell the {}, and {} has others", name_of(task),
                 source.string());
   }
-  for (Sample& sample : dataset.samples) {  // "Left" is the direction "left"
-    if (from_name<Direction>(lower_case(sample.label))) sample.label = lower_case(sample.label);
-  }
+  for (Sample& sample : dataset.samples) sample.label = standard_label(sample.label);
   return dataset;
 }
 
-std::uint64_t fingerprint(const Path& path, std::string_view bytes) {
-  const auto name = parse_cmu_name(path);
-  if (name) return checksum(name->picture());
-  return static_cast<std::uint64_t>(bytes.size()) << 32U | checksum(bytes);
+Dataset load_datasets(const std::vector<Path>& sources, Task task) {
+  Dataset all = load_dataset(sources.at(0), task);
+  for (const Path& source : std::span(sources).subspan(1)) {
+    Dataset more = load_dataset(source, task);
+    if (more.has_parts() != all.has_parts()) {
+      throw Error("of {} and {}, only one says which pictures are for training",
+                  sources[0].string(), source.string());
+    }
+    std::ranges::move(more.samples, std::back_inserter(all.samples));
+    all.skipped = {all.skipped.bad + more.skipped.bad, all.skipped.scales + more.skipped.scales,
+                   all.skipped.other + more.skipped.other};
+    all.source += ", " + source.string();
+  }
+  return all;
+}
+
+std::string standard_label(const std::string& name) {
+  const std::string lower = lower_case(name);
+  return lower == "rest" || from_name<Direction>(lower) ? lower : name;
 }
 
 }  // namespace facedir

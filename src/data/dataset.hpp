@@ -25,7 +25,7 @@ struct Sample {
   std::string set;  // a table's first folder: "cmu", "pointing04"
   std::optional<Part> part;
   std::optional<Box> box;
-  std::optional<cv::Vec3f> angles;  // yaw, pitch, roll in degrees
+  std::optional<cv::Vec3f> angles;  // yaw, pitch, roll in degrees; NaN where one is missing
   std::string group;
   std::string age;
   bool is_ignored = false;  // a face that counts neither as found, missed nor false
@@ -62,7 +62,10 @@ struct Dataset {
 // Listed files need not exist: whoever reads them reports that.
 Dataset load_dataset(const Path& source, Task task = Task::direction);
 
-// Stays the same when a picture is renamed or, for CMU, met at another scale or in another format.
-std::uint64_t fingerprint(const Path& path, std::string_view bytes);
+// Several, as one.
+Dataset load_datasets(const std::vector<Path>& sources, Task task = Task::direction);
+
+// "Left" is the direction "left", and "Rest" is "rest". Other names stay as they are.
+std::string standard_label(const std::string& name);
 
 }  // namespace facedir

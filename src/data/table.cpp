@@ -103,11 +103,16 @@ class RowReader {
       sample.set = lower_case(path.substr(0, slash));
     }
     if (!text("split").empty()) sample.part = named<Part>(lower_case(text("split")));
-    if (const auto box = numbers<4>({"x", "y", "width", "height"})) {
-      sample.box = Box{(*box)[0], (*box)[1], (*box)[2], (*box)[3]};
+    const std::array box{number("x"), number("y"), number("width"), number("height")};
+    if (const auto missing = std::ranges::count(box, std::optional<float>()); missing < 4) {
+      if (missing > 0) throw Error("its box needs all of x, y, width and height");
+      sample.box = Box{*box[0], *box[1], *box[2], *box[3]};
       if (sample.box->width < 1 || sample.box->height < 1) throw Error("its box has no area");
     }
-    sample.angles = numbers<3>({"yaw", "pitch", "roll"});
+    const std::array angles{number("yaw"), number("pitch"), number("roll")};
+    if (angles[0] || angles[1] || angles[2]) {
+      sample.angles = {angles[0].value_or(NAN), angles[1].value_or(NAN), angles[2].value_or(NAN)};
+    }
     sample.group = text("group");
     sample.age = text("age");
     sample.is_ignored = flag("ignore");
@@ -115,7 +120,7 @@ class RowReader {
     // A table that could mark faces to ignore has them all, and one that labels nothing has none.
     sample.is_exhaustive =
         columns_.contains("ignore") ||
-        std::ranges::none_of(Cells{"direction", "person", "x", "yaw"},
+        std::ranges::none_of(Cells{"direction", "person", "x", "yaw", "pitch", "roll"},
                              [&](const std::string& name) { return columns_.contains(name); });
     return sample;
   }
@@ -129,32 +134,21 @@ class RowReader {
   bool flag(const std::string& column) const {
     const std::string cell = lower_case(text(column));
     if (cell == "true" || cell == "false") return cell == "true";
-    return numbers<1>({column}).value_or(cv::Vec<float, 1>())[0] != 0;
+    return number(column).value_or(0) != 0;
   }
 
-  // All of them or none.
-  template <int kCount>
-  std::optional<cv::Vec<float, kCount>> numbers(const Cells& columns) const {
-    const auto is_missing = [&](const std::string& name) {
-      const std::string cell = lower_case(text(name));
-      return cell.empty() || cell == "na" || cell == "n/a" ||
-             cell == "nan";  // as R and pandas write
-    };
-    if (std::ranges::all_of(columns, is_missing)) return std::nullopt;
-    cv::Vec<float, kCount> values;
-    for (int index = 0; index < kCount; ++index) {
-      std::string cell = text(columns[index]);
-      std::replace(cell.begin(), cell.end(), ',', '.');
-      boost::replace_first(cell, "\u2212", "-");  // a typeset minus
-      const char* end = cell.data() + cell.size();
-      const auto result =
-          std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0), end, values[index]);
-      if (result.ec != std::errc() || result.ptr != end || !(std::abs(values[index]) < 1e6F)) {
-        throw Error("{} is '{}', which is not a plain number", columns[index],
-                    text(columns[index]));
-      }
+  std::optional<float> number(const std::string& column) const {
+    std::string cell = lower_case(text(column));
+    if (cell.empty() || cell == "na" || cell == "n/a" || cell == "nan") return std::nullopt;
+    std::replace(cell.begin(), cell.end(), ',', '.');
+    boost::replace_first(cell, "\u2212", "-");  // a typeset minus
+    const char* end = cell.data() + cell.size();
+    float value = 0;
+    const auto result = std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0), end, value);
+    if (result.ec != std::errc() || result.ptr != end || !(std::abs(value) < 1e6F)) {
+      throw Error("{} is '{}', which is not a plain number", column, text(column));
     }
-    return values;
+    return value;
   }
 
   std::map<std::string, std::size_t> columns_;

@@ -51,6 +51,10 @@ Detection Recogniser::describe(const ImageView& picture, const Pose& pose, Scrat
   Detection face;
   if (classifier_) {
     face = classify(picture, pose.box, scratch);
+    if (quarter_turns(pose.rotation) != 0) {
+      face.doubt = "the head lies on its side or is inverted, and this model knows upright ones";
+      face.is_obscure = true;
+    }
   } else {
     face = judge(model_, direction_scores(bearing_of(pose.rotation)));
     face.angles = to_angles(pose.rotation);

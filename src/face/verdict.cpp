@@ -35,6 +35,11 @@ std::vector<float> direction_scores(Bearing bearing) {
   return scores;
 }
 
+std::string direction_of(const Rotation& rotation) {
+  const std::vector<float> scores = direction_scores(bearing_of(rotation));
+  return names_of(Direction{}).at(std::ranges::max_element(scores) - scores.begin());
+}
+
 Detection judge(const Model& model, std::vector<float> outputs) {
   const auto top = std::ranges::max_element(outputs) - outputs.begin();
   auto second = top == 0 ? 1 : 0;

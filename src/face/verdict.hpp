@@ -24,6 +24,9 @@ Bearing bearing_of(const Rotation& rotation);
 // In the order of Direction; they sum to 1.
 std::vector<float> direction_scores(Bearing bearing);
 
+// The name of the highest of those.
+std::string direction_of(const Rotation& rotation);
+
 // From those scores: how far the head would have to turn for the runner-up to win.
 float degrees_to_boundary(std::vector<float> scores);
 

@@ -32,7 +32,7 @@ struct Encoding {
 
 // What `train` gives a 960-input network.
 constexpr Encoding kFrameEncoding{};
-constexpr Encoding kCropEncoding{1.35F, Normalisation::standard, true};
+constexpr Encoding kCropEncoding{1.35F, Normalisation::local, true};
 
 // The square that a face's crop shows.
 Box crop_region(Box box, const Encoding& encoding = kCropEncoding);

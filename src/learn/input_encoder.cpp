@@ -17,23 +17,28 @@ std::optional<Pose> labelled_face(const std::vector<Pose>& faces,
   return fit(best) >= kLeastOverlap ? std::optional(best) : std::nullopt;
 }
 
-InputEncoder::InputEncoder(Input input) {
-  if (input == Input::face) locator_.emplace(*built_in_model("general"), SearchOptions{});
+InputEncoder::InputEncoder(const Encoding& encoding) : encoding_(encoding) {
+  if (input_of(encoding) == Input::face)
+    locator_.emplace(*built_in_model("general"), SearchOptions{});
 }
 
 int InputEncoder::enough_pixels() const { return enough_pixels_for(locator_); }
 
-std::optional<Row> InputEncoder::encode(const ImageView& picture,
-                                        const std::optional<Box>& labelled,
-                                        Scratch& scratch) const {
-  const auto as_row = [](const Matrix& input) {
-    return Row(Eigen::Map<const Row>(input.data(), input.size()));
-  };
-  if (!locator_) return as_row(encode_frame(picture));
-  const std::optional<Pose> face =
-      labelled_face(locator_->search(picture, locator_->min_face(picture), scratch), labelled);
-  if (!face) return std::nullopt;
-  return as_row(encode_crop(picture, face->box));
+std::vector<std::optional<Row>> InputEncoder::encode(
+    const ImageView& picture, const std::vector<std::optional<Box>>& labelled,
+    Scratch& scratch) const {
+  std::vector<Pose> faces;
+  if (locator_) faces = locator_->search(picture, locator_->min_face(picture), scratch);
+  std::vector<std::optional<Row>> inputs;
+  for (const std::optional<Box>& box : labelled) {
+    const std::optional<Pose> face = labelled_face(faces, box);
+    std::optional<Row>& input = inputs.emplace_back();
+    if (locator_ && !face) continue;
+    input = encode_crop(picture, face ? face->box : Box{}, encoding_)
+                .reshaped<Eigen::RowMajor>()
+                .transpose();
+  }
+  return inputs;
 }
 
 }  // namespace facedir

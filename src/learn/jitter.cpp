@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/names.hpp"
+#include "base/simd.hpp"
 #include "image/encoder.hpp"
 #include "model/model.hpp"
 
@@ -15,32 +16,27 @@ constexpr int kRows = kClassicInput.height;
 constexpr int kColumns = kClassicInput.width;
 using SmallPicture = Eigen::Array<float, kRows, kColumns, Eigen::RowMajor>;
 
-// Each result row is a blend of two source rows, slid sideways: that covers shifts, a vertical
-// zoom and a lean in pure vector work, several times faster than a general warp.
-void slide_rows(Eigen::Map<SmallPicture> picture, Point shift, float zoom, float lean) {
-  constexpr int kMargin = 8;
-  Eigen::Array<float, kRows, kColumns + 2 * kMargin, Eigen::RowMajor> source;
-  for (int y = 0; y < kRows; ++y) {
-    source.row(y).head<kMargin>().setConstant(picture(y, 0));
-    source.row(y).segment<kColumns>(kMargin) = picture.row(y);
-    source.row(y).tail<kMargin>().setConstant(picture(y, kColumns - 1));
-  }
-  for (int y = 0; y < kRows; ++y) {
-    const float from_middle = static_cast<float>(y) - (kRows - 1) / 2.0F;
-    const float down =
-        std::clamp((kRows - 1) / 2.0F + from_middle / zoom + shift.y, 0.0F, kRows - 1.001F);
-    const float across =
-        std::clamp(kMargin + shift.x + lean * from_middle, 0.0F, 2 * kMargin - 0.001F);
-    const int top = static_cast<int>(down);
+// Bilinear, with the rim repeated outward. `to_source` and `shift` are about the centre.
+void warp(float* values, const Eigen::Matrix2f& to_source, Point shift) {
+  const SmallPicture source = Eigen::Map<SmallPicture>(values);
+  vectorised_loop(source.size(), [=, from = source.data()](auto at) {
+    constexpr Point kCentre{(kColumns - 1) / 2.0F, (kRows - 1) / 2.0F};
+    const float x = static_cast<float>(static_cast<int>(at) % kColumns) - kCentre.x;
+    const float y = static_cast<float>(static_cast<int>(at) / kColumns) - kCentre.y;
+    float across = clamped(to_source(0, 0) * x + to_source(0, 1) * y + kCentre.x + shift.x, 0,
+                           kColumns - 1.001F);
+    float down =
+        clamped(to_source(1, 0) * x + to_source(1, 1) * y + kCentre.y + shift.y, 0, kRows - 1.001F);
     const int left = static_cast<int>(across);
-    const float lower = down - static_cast<float>(top);
-    const float further = across - static_cast<float>(left);
-    const auto line = [&](int row) {
-      return (1 - further) * source.row(row).segment<kColumns>(left) +
-             further * source.row(row).segment<kColumns>(left + 1);
-    };
-    picture.row(y) = (1 - lower) * line(top) + lower * line(top + 1);
-  }
+    const int top = static_cast<int>(down);
+    across -= static_cast<float>(left);
+    down -= static_cast<float>(top);
+    const int corner = top * kColumns + left;
+    const float upper = from[corner] + across * (from[corner + 1] - from[corner]);
+    const float lower =
+        from[corner + kColumns] + across * (from[corner + kColumns + 1] - from[corner + kColumns]);
+    values[at] = upper + down * (lower - upper);
+  });
 }
 
 }  // namespace
@@ -57,50 +53,56 @@ std::vector<int> mirror_classes(const std::vector<std::string>& classes, Task ta
   return result;
 }
 
-Augmentation make_jitter(Input input, std::vector<int> mirrored) {
-  return [input, mirrored = std::move(mirrored)](Random& random, float* values, float* target) {
+Augmentation make_jitter(Input input, std::vector<int> mirrored, float strength) {
+  return [=, mirrored = std::move(mirrored)](Random& random, float* values, float* target) {
     Eigen::Map<SmallPicture> picture(values);
-    if (!mirrored.empty() &&
-        random.chance(input == Input::face ? 0.5F : 0.25F)) {  // rooms have sides
-      picture.rowwise().reverseInPlace();
+    const bool is_face = input == Input::face;
+    const float reach = is_face ? 0.6F * strength : strength;  // a crop is well placed already
+    const float zoom = 1 + random.within(0.18F * reach);
+    const float turn = random.within(0.12F * strength);
+    const float lean = random.within(0.1F * strength);
+    Eigen::Matrix2f to_source;
+    to_source << 1 / zoom, turn + lean, -turn, 1 / (zoom + random.within(0.12F * reach));
+    if (!mirrored.empty() && random.chance(is_face ? 0.5F : 0.25F)) {  // rooms have sides
+      to_source.row(0) *= -1;
       for (int index = 0; index < std::ssize(mirrored); ++index) {
         if (mirrored[index] > index) std::swap(target[index], target[mirrored[index]]);
       }
     }
-    const Point shift{random.within(1.5F), random.within(1)};
-    const float zoom = 1 + random.within(0.12F);
-    slide_rows(picture, shift, zoom, random.within(0.1F));
+    warp(values, to_source, {random.within(2 * reach), random.within(1.3F * strength)});
     // Other clothes and a hidden patch keep the network from knowing people instead of poses.
-    if (input == Input::frame && random.chance(0.5F)) {
+    if (!is_face && random.chance(0.5F)) {
       auto shirt = picture.bottomRows(4 + random.below(8));
       shirt *= random.uniform();
       shirt += random.uniform(0, 0.4F);
     }
-    if (random.chance(0.3F)) {
+    if (random.chance(0.7F * reach * strength)) {
       const int width = 4 + random.below(10);
       const int height = 4 + random.below(10);
       const int left = random.below(kColumns - width + 1);
       const int top = random.below(kRows - height + 1);
       picture.block(top, left, height, width) = random.uniform(0, 0.6F);
     }
-    const float pivot = input == Input::face ? 0.5F : 0;  // a crop's grey is its mean
-    const float gain = random.log_uniform(1 / 1.5F, 1.5F);
-    picture = (picture - pivot) * gain + (pivot + random.within(0.05F));
+    const float pivot = is_face ? 0.5F : 0;  // a crop's grey is its mean
+    const float gain = std::exp(random.within(0.4F * reach));
+    const float offset = pivot * (1 - gain) + random.within(0.05F * reach);
+    vectorised_loop(picture.size(), [=](auto at) { values[at] = values[at] * gain + offset; });
   };
 }
 
-Augmentation with_mixup(const Examples& others, Augmentation jitter) {
-  return [&others, jitter = std::move(jitter)](Random& random, float* input, float* target) {
-    if (random.chance(0.5F)) {
-      const int other = random.below(others.size());
-      const float share = random.uniform(0, 0.4F);
-      Eigen::Map<Row> pixels(input, others.inputs.cols());
-      Eigen::Map<Row> targets(target, others.targets.cols());
-      pixels += share * (others.inputs.row(other) - pixels);
-      targets += share * (others.targets.row(other) - targets);
-    }
-    jitter(random, input, target);
-  };
+Augmentation with_mixup(const Examples& others, Augmentation jitter, float chance) {
+  return
+      [&others, chance, jitter = std::move(jitter)](Random& random, float* input, float* target) {
+        if (random.chance(chance)) {
+          const int other = random.below(others.size());
+          const float share = random.uniform(0, 0.4F);
+          Eigen::Map<Row> pixels(input, others.inputs.cols());
+          Eigen::Map<Row> targets(target, others.targets.cols());
+          pixels += share * (others.inputs.row(other) - pixels);
+          targets += share * (others.targets.row(other) - targets);
+        }
+        jitter(random, input, target);
+      };
 }
 
 }  // namespace facedir

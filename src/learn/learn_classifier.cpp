@@ -1,6 +1,8 @@
 #include "learn/learn_classifier.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <utility>
 
 #include "base/error.hpp"
@@ -8,7 +10,9 @@
 #include "face/classifier.hpp"
 #include "image/encoder.hpp"
 #include "learn/familiarity.hpp"
+#include "learn/input_encoder.hpp"
 #include "learn/jitter.hpp"
+#include "learn/preconditioner.hpp"
 #include "model/tensor_file.hpp"
 #include "nn/prune.hpp"
 
@@ -16,11 +20,30 @@ namespace facedir {
 namespace {
 
 // 1-of-n output encoding.
-Matrix targets_for(const std::vector<int>& labels, const Model& model, const Recipe& recipe) {
-  Matrix targets =
-      Matrix::Constant(std::ssize(labels), std::ssize(model.classes), recipe.low_target);
-  for (int row = 0; row < targets.rows(); ++row) targets(row, labels[row]) = recipe.high_target;
-  return targets;
+Matrix targets_for(const LabelledInputs& part, const Model& model, const Recipe& recipe) {
+  Matrix shares = part.shares;
+  if (shares.size() == 0) {
+    shares.setZero(std::ssize(part.labels), std::ssize(model.classes));
+    for (int row = 0; row < shares.rows(); ++row) shares(row, part.labels[row]) = 1;
+  }
+  return shares.array() * recipe.high_target + (1 - shares.array()) * recipe.low_target;
+}
+
+// A class of one collection that is n times rarer than the commonest is met √n times as often.
+std::vector<int> balanced_rows(const LabelledInputs& part) {
+  const auto kind_of = [&](std::size_t row) {
+    return std::pair(part.labels[row], part.sources.empty() ? 0 : part.sources[row]);
+  };
+  std::map<std::pair<int, int>, double> counts;
+  double most = 0;
+  for (std::size_t row = 0; row < part.labels.size(); ++row)
+    most = std::max(most, ++counts[kind_of(row)]);
+  std::vector<int> rows;
+  for (std::size_t row = 0; row < part.labels.size(); ++row) {
+    rows.insert(rows.end(), std::lround(std::sqrt(most / counts[kind_of(row)])),
+                static_cast<int>(row));
+  }
+  return rows;
 }
 
 void require_well_formed(const LabelledInputs& part, std::size_t classes) {
@@ -48,27 +71,30 @@ Network starting_network(const Recipe& recipe, int classes) {
   return network;
 }
 
-// The tuned recipe descends on inputs that are centred and scaled, which goes much faster. The
-// shift and scale are then folded into the first layer, so the network still takes pixels in [0,1].
-Fit fit_centred(Network start, const Examples& training, Examples validation, Descent descent,
-                const StoppingRules& rules, const EpochCallback& callback) {
-  const Row mean = training.inputs.colwise().mean();
-  const float deviation = std::sqrt((training.inputs.rowwise() - mean).cwiseAbs2().mean());
-  constexpr float kDeviation = 0.07F;  // small, so that the first layer learns slower than the next
-  const float scale = kDeviation / std::max(deviation, 0.05F);
-  if (validation.size() > 0) validation.inputs = (validation.inputs.rowwise() - mean) * scale;
+// All of the base's weights, but for the outputs of classes that are new to it.
+void take_over(Network& network, const std::vector<std::string>& classes, const Model& base) {
+  const std::vector<Layer>& learned = base.main().network.layers;
+  std::copy(learned.begin(), learned.end() - 1, network.layers.begin());
+  for (int unit = 0; unit < std::ssize(classes); ++unit) {
+    const auto known = std::ranges::find(base.classes, classes[unit]) - base.classes.begin();
+    if (known == std::ssize(base.classes)) continue;
+    network.layers.back().weights.col(unit) = learned.back().weights.col(known);
+    network.layers.back().bias(unit) = learned.back().bias(known);
+  }
+}
+
+Fit fit_preconditioned(const Preconditioner& change, Network start, const Examples& training,
+                       Examples validation, Descent descent, const StoppingRules& rules,
+                       const EpochCallback& callback) {
+  for (auto input : validation.inputs.rowwise()) change.apply(input.data());
   descent.augmentation = [&, jitter = descent.augmentation](Random& random, float* input,
                                                             float* target) {
     jitter(random, input, target);
-    Eigen::Map<Row> pixels(input, mean.size());
-    pixels = (pixels - mean) * scale;
+    change.apply(input);
   };
-  start.layers[0].bias += mean.lazyProduct(start.layers[0].weights);
-  start.layers[0].weights /= scale;
+  change.unfold(start.layers[0]);
   Fit result = fit(start, training, validation, descent, rules, callback);
-  Layer& first = result.network.layers[0];
-  first.weights *= scale;
-  first.bias -= mean.lazyProduct(first.weights);
+  change.fold(result.network.layers[0]);
   return result;
 }
 
@@ -90,7 +116,8 @@ float choose_min_confidence(const Model& model, const Matrix& inputs) {
 TrainedClassifier learn_classifier(TrainingSet set, const RecipeChoices& choices,
                                    const LearningObserver& observer) {
   Model model;
-  model.kind = set.input == Input::face ? ModelKind::face_crop : ModelKind::whole_frame;
+  const Input input = input_of(set.encoding);
+  model.kind = input == Input::face ? ModelKind::face_crop : ModelKind::whole_frame;
   model.classes = set.classes;
   require_well_formed(set.training, set.classes.size());
   require_well_formed(set.validation, set.classes.size());
@@ -100,29 +127,43 @@ TrainedClassifier learn_classifier(TrainingSet set, const RecipeChoices& choices
     throw Error("pruning and a validation error need validation pictures, and there are none");
   }
   Recipe recipe = make_recipe(choices, set.training.inputs);
-  const Examples training{std::move(set.training.inputs),
-                          targets_for(set.training.labels, model, recipe)};
+  // With nothing to stop it early, it runs for as long as it usually takes.
+  if (recipe.is_tuned() && set.validation.labels.empty() && !choices.epochs)
+    recipe.stopping.epochs /= 6;
+  const Examples training{std::move(set.training.inputs), targets_for(set.training, model, recipe)};
   const Examples validation{std::move(set.validation.inputs),
-                            targets_for(set.validation.labels, model, recipe)};
+                            targets_for(set.validation, model, recipe)};
   const std::vector<int> mirrored =
       recipe.is_tuned() ? mirror_classes(model.classes, set.task) : std::vector<int>();
   Descent descent = recipe.descent;
-  if (recipe.is_tuned())
-    descent.augmentation = with_mixup(training, make_jitter(set.input, mirrored));
-
-  const auto learn = [&](const Network& from, const StoppingRules& rules, const auto& callback) {
-    return recipe.is_tuned() ? fit_centred(from, training, validation, descent, rules, callback)
-                             : fit(from, training, validation, descent, rules, callback);
+  std::optional<Preconditioner> change;
+  if (recipe.is_tuned()) {
+    const float strength = scarcity_of(training.size());
+    descent.augmentation =
+        with_mixup(training, make_jitter(input, mirrored, strength), 0.5F * strength * strength);
+    descent.rows = balanced_rows(set.training);
+    change.emplace(training.inputs, input == Input::frame ? 0.9F : 0);  // a crop is sharp already
+  }
+  const auto learn = [&](const Network& from, const StoppingRules& rules,
+                         const EpochCallback& callback) {
+    return change
+               ? fit_preconditioned(*change, from, training, validation, descent, rules, callback)
+               : fit(from, training, validation, descent, rules, callback);
   };
-  const Network start = starting_network(recipe, static_cast<int>(model.classes.size()));
+
+  Network start = starting_network(recipe, static_cast<int>(model.classes.size()));
+  if (choices.base != nullptr) take_over(start, model.classes, *choices.base);
   if (observer.start) observer.start(recipe, start, training);
   Fit result = learn(start, recipe.stopping, observer.epoch);
   if (recipe.prune && result.history.stop_reason != StopReason::interrupted) {
-    StoppingRules briefly;
-    briefly.epochs = std::max(recipe.stopping.epochs / 25, 5);
-    result.network = prune(
-        result.network, training, validation, recipe.descent.loss,
-        [&](const Network& smaller) { return learn(smaller, briefly, EpochCallback()).network; });
+    const auto stops = [&] { return observer.stops_pruning && observer.stops_pruning(); };
+    const StoppingRules briefly{std::clamp(recipe.stopping.epochs / 25, 5, 50)};
+    const auto retrain = [&](const Network& smaller) {
+      return learn(smaller, briefly, [&](const TrainingRun& /*run*/) { return !stops(); }).network;
+    };
+    result.network =
+        prune(result.network, training, validation, recipe.descent.loss, retrain, stops);
+    if (stops()) result.history.stop_reason = StopReason::interrupted;
   }
 
   nlohmann::json settings = nlohmann::json::parse(recipe_settings(recipe));
@@ -131,7 +172,7 @@ TrainedClassifier learn_classifier(TrainingSet set, const RecipeChoices& choices
                    {"training_pictures", training.size()},
                    {"validation_pictures", validation.size()}});
   model.networks["classifier"] = {result.network, result.history, json_text(settings),
-                                  set.input == Input::face ? kCropEncoding : kFrameEncoding};
+                                  set.encoding};
   if (model.kind == ModelKind::whole_frame) {
     learn_familiarity(model, training.inputs, validation.inputs);
   }

@@ -15,10 +15,12 @@ namespace facedir {
 struct LabelledInputs {
   Matrix inputs;            // a row of 960 for each picture, from InputEncoder
   std::vector<int> labels;  // for each row, its place among the classes
+  Matrix shares;  // optional soft labels: for each row, how much it is of each class; they sum to 1
+  std::vector<int> sources;  // optional: which collection each row is from
 };
 
 struct TrainingSet {
-  Input input = Input::frame;
+  Encoding encoding = kFrameEncoding;  // how the inputs were made
   Task task = Task::direction;
   std::vector<std::string> classes;
   LabelledInputs training;
@@ -29,6 +31,7 @@ struct LearningObserver {
   // Before the first epoch: the network as it starts, and what it will learn from.
   std::function<void(const Recipe&, const Network&, const Examples&)> start;
   EpochCallback epoch;
+  std::function<bool()> stops_pruning;
 };
 
 struct TrainedClassifier {

@@ -1,6 +1,8 @@
 #include "learn/recipe.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/names.hpp"
@@ -23,10 +25,15 @@ Recipe tuned_recipe(int examples) {
   recipe.descent.loss = Loss::cross_entropy;
   recipe.descent.batch_size = 48;
   recipe.descent.optimiser = Optimiser::adam;
-  recipe.descent.step = {0.015F, 0.9F, 0.02F};
-  recipe.descent.averaged_steps = 400;
-  recipe.stopping.epochs = std::clamp(330'000 / examples, 40, 2000);
-  recipe.stopping.patience = recipe.stopping.epochs / 4;
+  recipe.descent.step = {0.04F, 0.9F, 0.03F};
+  recipe.descent.averaged_steps = 1500;
+  // A large set needs less decay and finer steps. The limit of epochs is only a safeguard.
+  const float scarcity = scarcity_of(examples);
+  recipe.descent.step.rate *= scarcity * scarcity;
+  recipe.descent.step.weight_decay *= scarcity;
+  recipe.stopping.patience = std::clamp(180'000 / examples, 10, 700);
+  recipe.stopping.min_gain = 0.02 * scarcity * scarcity;
+  recipe.stopping.epochs = 20 * recipe.stopping.patience;
   return recipe;
 }
 
@@ -69,6 +76,21 @@ Recipe textbook_recipe(const RecipeChoices& choices, const Matrix& inputs) {
   return recipe;
 }
 
+// The same choices for a new network of the base's kind.
+RecipeChoices following_base(RecipeChoices choices) {
+  const TrainedNetwork& trained = std::exchange(choices.base, nullptr)->main();
+  const RecipeChoices before = choices_from_settings(trained.settings);
+  choices.rule = before.rule;
+  if (!choices.name)
+    choices.name = chosen_name(choices) == RecipeName::book ? RecipeName::book : before.name;
+  if (before.rule != Rule::backprop) return choices;
+  const std::vector<int> widths = trained.network.widths();  // which pruning may have changed
+  choices.hidden.emplace(widths.begin() + 1, widths.end() - 1);
+  choices.outputs = before.outputs;
+  if (!choices.loss && choices.name == before.name) choices.loss = before.loss;
+  return choices;
+}
+
 template <typename Field, typename Value>
 void override_with(Field& field, const std::optional<Value>& choice) {
   if (choice) field = *choice;
@@ -76,7 +98,26 @@ void override_with(Field& field, const std::optional<Value>& choice) {
 
 }  // namespace
 
+float scarcity_of(int examples) {
+  return std::clamp(std::pow(1000.0F / static_cast<float>(examples), 0.25F), 0.3F, 1.0F);
+}
+
 void check_choices(const RecipeChoices& choices) {
+  if (choices.base != nullptr) {
+    if (!choices.base->networks.contains("classifier")) {
+      throw UsageError("the model to start from is no 960-input network, so needs its own recipe");
+    }
+    if (choices.hidden || choices.outputs || choices.rule != Rule::backprop) {
+      throw UsageError("the model to start from sets the hidden layers, outputs and learner");
+    }
+    return check_choices(following_base(choices));
+  }
+  if (choices.name == RecipeName::tuned && choices.momentum >= 1) {
+    throw UsageError("the default recipe's momentum is a running mean's, and must be below 1");
+  }
+  if (choices.prune && choices.hidden && choices.hidden->empty()) {
+    throw UsageError("pruning removes hidden units, and there are none");
+  }
   if (choices.outputs == Activation::linear && choices.loss == Loss::cross_entropy) {
     throw UsageError("cross-entropy needs sigmoid outputs");
   }
@@ -101,8 +142,9 @@ void check_choices(const RecipeChoices& choices) {
   }
 }
 
-Recipe make_recipe(const RecipeChoices& choices, const Matrix& inputs) {
-  check_choices(choices);
+Recipe make_recipe(const RecipeChoices& asked, const Matrix& inputs) {
+  check_choices(asked);
+  const RecipeChoices choices = asked.base != nullptr ? following_base(asked) : asked;
   if (choices.name == RecipeName::finder || choices.name == RecipeName::pose) {
     throw UsageError("the {} recipe does not train a 960-input network", name_of(*choices.name));
   }
@@ -122,6 +164,7 @@ Recipe make_recipe(const RecipeChoices& choices, const Matrix& inputs) {
   // Someone who names an error to reach does not want patience to give up first.
   if (choices.training_error || choices.validation_error) recipe.stopping.patience = 0;
   override_with(recipe.stopping.patience, choices.patience);
+  if (choices.patience) recipe.stopping.min_gain = choices.min_gain.value_or(0);
   override_with(recipe.stopping.training_error, choices.training_error);
   override_with(recipe.stopping.validation_error, choices.validation_error);
   descent.seed = choices.seed;
@@ -144,6 +187,7 @@ std::string recipe_settings(const Recipe& recipe) {
                           {"weight_decay", tidy(descent.step.weight_decay)},
                           {"epochs", recipe.stopping.epochs},
                           {"patience", recipe.stopping.patience},
+                          {"min_gain", tidy(static_cast<float>(recipe.stopping.min_gain))},
                           {"prune", recipe.prune},
                           {"seed", descent.seed}};
   if (const auto error = recipe.stopping.training_error) settings["stop_training_error"] = *error;
@@ -175,6 +219,7 @@ RecipeChoices choices_from_settings(const std::string& settings) try {
   if (given.contains("stop_validation_error")) {
     choices.validation_error = given.at("stop_validation_error").get<double>();
   }
+  choices.min_gain = given.value("min_gain", 0.0);
   choices.prune = given.at("prune");
   choices.seed = given.at("seed");
   return choices;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/model.hpp"
 #include "nn/descent.hpp"
 
 namespace facedir {
@@ -34,6 +35,8 @@ struct RecipeChoices {
   std::optional<double> validation_error;
   bool prune = false;
   std::uint64_t seed = 1;
+  std::optional<double> min_gain;
+  const Model* base = nullptr;  // to go on training: it sets the layers, and the recipe's default
 };
 
 // Every setting of one training run.
@@ -50,6 +53,9 @@ struct Recipe {
 
   bool is_tuned() const { return name == RecipeName::tuned; }
 };
+
+// 1 for up to 1,000 examples, and less for more: how much a network must be kept from memorising.
+float scarcity_of(int examples);
 
 // Throws UsageError if the choices contradict each other.
 void check_choices(const RecipeChoices& choices);

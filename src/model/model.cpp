@@ -161,6 +161,24 @@ Model read_model(const TensorReader& file) {
 
 }  // namespace
 
+void record_what_was_seen(Model& model, std::vector<std::string> people,
+                          std::vector<std::uint64_t> pictures, const Model* base) {
+  const auto merged = [](auto& items, const auto& more) {
+    items.insert(items.end(), more.begin(), more.end());
+    std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+    return std::move(items);
+  };
+  const Model none;
+  const Model& before = base != nullptr ? *base : none;
+  std::erase(people, "");
+  model.people = merged(people, before.people);
+  model.pictures =
+      merged(pictures, (before.fingerprint_scheme == kFingerprintScheme ? before : none).pictures);
+  model.fingerprint_scheme = kFingerprintScheme;
+  model.fingerprint_words = 1;
+}
+
 std::string encoding_of(const Model& model) {
   const TrainedNetwork& main = model.main();
   if (model.kind != ModelKind::finder) return describe(main.encoding, main.network.input);

@@ -79,6 +79,8 @@ struct Familiarity {
   float max_brightness = 1;
 };
 
+constexpr const char* kFingerprintScheme = "pixels-xxh3";
+
 struct Model {
   ModelKind kind = ModelKind::whole_frame;
   std::vector<std::string> classes;  // in output order
@@ -90,7 +92,7 @@ struct Model {
   // What it learned from or was tuned on, so that an evaluation can say what is new to it. Sorted.
   std::vector<std::string> people;
   std::vector<std::uint64_t> pictures;  // fingerprints, each of `fingerprint_words`
-  std::string fingerprint_scheme = "size-crc32";
+  std::string fingerprint_scheme = kFingerprintScheme;
   int fingerprint_words = 1;
   int format_version = 2;  // of the file that it came from
 
@@ -102,6 +104,10 @@ struct Model {
   bool gives_angles() const { return kind == ModelKind::pose; }
 };
 
+// Sets `people` and `pictures` to these, and to those of the model that it was built on, if any.
+void record_what_was_seen(Model& model, std::vector<std::string> people,
+                          std::vector<std::uint64_t> pictures, const Model* base);
+
 // How the main network's input is made, in words.
 std::string encoding_of(const Model& model);
 
@@ -110,7 +116,7 @@ std::string serialise(const Model& model);
 // Throws an error that names `name` and the cause, if the bytes are not a whole, usable model.
 Model parse_model(std::string_view bytes, const std::string& name);
 
-// "classic" or "general", which are compiled in; nothing for another name.
+// "general", "classic" or "classic-face", which are compiled in; nothing for another name.
 std::optional<Model> built_in_model(std::string_view name);
 
 }  // namespace facedir

@@ -36,7 +36,8 @@ json parse_shallow(std::string_view text) {
   });
 }
 
-constexpr std::array kHistoryColumns{"training_error", "validation_error", "validation_accuracy"};
+constexpr std::array kHistoryColumns{"training_error", "validation_error", "validation_accuracy",
+                                     "training_accuracy"};
 
 std::string node_name(Node node) { return node == 0 ? "input" : fmt::format("layer{}", node); }
 
@@ -145,16 +146,23 @@ json TensorWriter::add(const std::string& name, const Network& network) {
 }
 
 json TensorWriter::add(const std::string& name, const History& history) {
-  const bool validated = !history.epochs.empty() && history.epochs.front().validation;
-  Matrix table(std::ssize(history.epochs), validated ? 3 : 1);
+  const Epoch first = history.epochs.empty() ? Epoch{} : history.epochs.front();
+  std::vector<int> columns{0};
+  if (first.validation) columns = {0, 1, 2};
+  if (first.training_accuracy) columns.push_back(3);
+  Matrix table(std::ssize(history.epochs), std::ssize(columns));
   for (int row = 0; row < table.rows(); ++row) {
     const Epoch& epoch = history.epochs[row];
     const Score score = epoch.validation.value_or(Score{});
-    const Eigen::RowVector3d values(epoch.training_error, score.error, score.accuracy);
-    table.row(row) = values.head(table.cols()).cast<float>();
+    const std::array values{epoch.training_error, score.error, score.accuracy,
+                            epoch.training_accuracy.value_or(0)};
+    for (int at = 0; at < table.cols(); ++at)
+      table(row, at) = static_cast<float>(values.at(columns[at]));
   }
+  std::vector<std::string> names;
+  for (const int column : columns) names.emplace_back(kHistoryColumns.at(column));
   add(name + ".history", table);
-  return {{"history", std::vector(kHistoryColumns.begin(), kHistoryColumns.begin() + table.cols())},
+  return {{"history", names},
           {"best_epoch", history.best_epoch},
           {"stop_reason", name_of(history.stop_reason)}};
 }
@@ -268,7 +276,7 @@ History TensorReader::history(const std::string& name, const json& description) 
                  named<StopReason>(description.at("stop_reason").get<std::string>())};
   // Columns go by name, so that a later release can add more.
   const auto names = description.at("history").get<std::vector<std::string>>();
-  const auto [training, error, accuracy] = std::apply(
+  const auto [training, error, accuracy, training_accuracy] = std::apply(
       [&](auto... wanted) {
         return std::array{std::ranges::find(names, wanted) - names.begin()...};
       },
@@ -280,6 +288,7 @@ History TensorReader::history(const std::string& name, const json& description) 
   for (const auto& row : table.rowwise()) {
     Epoch& epoch = result.epochs.emplace_back(Epoch{row[training], {}});
     if (error < columns && accuracy < columns) epoch.validation = Score{row[error], row[accuracy]};
+    if (training_accuracy < columns) epoch.training_accuracy = row[training_accuracy];
   }
   return result;
 }

@@ -52,6 +52,7 @@ BatchLearner::BatchLearner(Network start, Problem problem, const BatchOptions& o
 double BatchLearner::run_epoch() {
   if (problem_.before_epoch) problem_.before_epoch(epochs_done_, current());
   const std::int64_t start = epochs_done_ * problem_.epoch_size;
+  for (Shard& shard : shards_) shard.right = 0;
   double error = 0;
   for (std::int64_t done = 0; done < problem_.epoch_size; done += options_.batch_size) {
     const auto count = std::min<std::int64_t>(options_.batch_size, problem_.epoch_size - done);
@@ -59,6 +60,13 @@ double BatchLearner::run_epoch() {
   }
   ++epochs_done_;
   return error / static_cast<double>(problem_.epoch_size);
+}
+
+std::optional<double> BatchLearner::training_accuracy() const {
+  if (!problem_.count_right) return std::nullopt;
+  double right = 0;
+  for (const Shard& shard : shards_) right += shard.right;
+  return right / static_cast<double>(problem_.epoch_size);
 }
 
 double BatchLearner::run_batch(std::int64_t first, int count) {
@@ -84,7 +92,12 @@ double BatchLearner::run_batch(std::int64_t first, int count) {
       problem_.example(first + offset + row, batch.inputs.row(row).data(),
                        batch.targets.row(row).data());
     }
-    shard.error = gradient.compute(model_, batch, problem_.objective, shard.gradients);
+    const auto objective = [this, &shard](const Matrix& outputs, const Matrix& targets,
+                                          Matrix& deltas) {
+      if (problem_.count_right) shard.right += problem_.count_right(outputs, targets);
+      return problem_.objective(outputs, targets, deltas);
+    };
+    shard.error = gradient.compute(model_, batch, objective, shard.gradients);
   });
   // Last layers first: they are the largest, so the threads finish together.
   options_.parallel_for(moments_.size(), [&](std::size_t index, int /*thread*/) {

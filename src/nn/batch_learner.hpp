@@ -18,6 +18,7 @@ struct Problem {
   // Writes the example with this number, counted from the start of training. Threads share it.
   std::function<void(std::int64_t number, float* input, float* target)> example;
   Objective objective;
+  std::function<int(const Matrix& outputs, const Matrix& targets)> count_right;  // optional
   std::function<std::optional<Score>(const Network&)> validate;
   std::function<void(int epoch, const Network&)> before_epoch;  // optional; epochs count from 0
 };
@@ -51,6 +52,7 @@ class BatchLearner : public Learner {
   BatchLearner(Network start, Problem problem, const BatchOptions& options);
 
   double run_epoch() override;
+  std::optional<double> training_accuracy() const override;
   std::optional<Score> validate() override { return problem_.validate(current()); }
   std::function<Network()> snapshot() override {
     return [kept = current()] { return kept; };
@@ -64,6 +66,7 @@ class BatchLearner : public Learner {
   struct Shard {
     std::vector<LayerGradient> gradients;
     double error = 0;
+    int right = 0;  // in this epoch
   };
   struct Worker {
     Batch batch;

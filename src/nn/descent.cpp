@@ -11,15 +11,16 @@ namespace {
 
 std::unique_ptr<Learner> make_batch_learner(const Network& start, const Examples& training,
                                             const Examples& validation, const Descent& descent) {
-  const auto order = std::make_shared<std::vector<int>>(ramp(training.size()));
+  const auto order = std::make_shared<std::vector<int>>(descent.rows.empty() ? ramp(training.size())
+                                                                             : descent.rows);
   Problem problem;
-  problem.epoch_size = training.size();
+  problem.epoch_size = std::ssize(*order);
   problem.target_size = static_cast<int>(training.targets.cols());
   problem.before_epoch = [&, order](int epoch, const Network& /*network*/) {
     Random(~descent.seed, epoch).shuffle(*order);
   };
   problem.example = [&, order](std::int64_t number, float* input, float* target) {
-    const int row = (*order)[number % training.size()];
+    const int row = (*order)[number % order->size()];
     std::copy_n(training.inputs.row(row).data(), training.inputs.cols(), input);
     std::copy_n(training.targets.row(row).data(), training.targets.cols(), target);
     Random random(descent.seed, number);
@@ -32,13 +33,13 @@ std::unique_ptr<Learner> make_batch_learner(const Network& start, const Examples
                        {deltas.data(), deltas.size()});
     return output_error(descent.loss, o, t);
   };
+  problem.count_right = count_right;
   problem.validate = [&](const Network& network) -> std::optional<Score> {
     if (validation.size() == 0) return std::nullopt;
     return score(network, descent.loss, validation);
   };
-  const int size = descent.batch_size == kWholeEpoch
-                       ? training.size()
-                       : std::min(descent.batch_size, training.size());
+  const auto all = static_cast<int>(order->size());
+  const int size = descent.batch_size == kWholeEpoch ? all : std::min(descent.batch_size, all);
   return std::make_unique<BatchLearner>(start, std::move(problem),
                                         BatchOptions{.batch_size = size,
                                                      .shard_size = std::min(size, 96),
@@ -68,7 +69,7 @@ Fit fit(const Network& start, const Examples& training, const Examples& validati
   }
   const bool is_textbook = descent.batch_size == 1 && descent.optimiser == Optimiser::momentum &&
                            descent.averaged_steps == 0 && !descent.augmentation &&
-                           start.is_fully_connected();
+                           descent.rows.empty() && start.is_fully_connected();
   const std::unique_ptr<Learner> learner =
       is_textbook ? std::make_unique<IncrementalLearner>(
                         start, training, validation,

@@ -21,6 +21,7 @@ struct Descent {
   int averaged_steps = 0;  // see BatchOptions
   std::uint64_t seed = 1;  // for the order of examples, new in each epoch, and for augmentation
   Augmentation augmentation;
+  std::vector<int> rows;  // the examples of an epoch, where some come more than once
 };
 
 struct Fit {

@@ -6,15 +6,19 @@
 
 namespace facedir {
 
-Score score_sums(Matrix sums, Activation activation, Loss loss, const Matrix& targets) {
-  Eigen::Index right = 0;
-  for (Eigen::Index row = 0; row < sums.rows(); ++row) {
-    Eigen::Index answer = 0;
-    sums.row(row).maxCoeff(&answer);
-    if (targets(row, answer) == targets.row(row).maxCoeff()) ++right;
+int count_right(const Matrix& answers, const Matrix& targets) {
+  int right = 0;
+  for (Eigen::Index row = 0; row < answers.rows(); ++row) {
+    right += static_cast<int>(is_right({answers.row(row).data(), answers.cols()},
+                                       {targets.row(row).data(), targets.cols()}));
   }
+  return right;
+}
+
+Score score_sums(Matrix sums, Activation activation, Loss loss, const Matrix& targets) {
+  int right = count_right(sums, targets);
   activate(activation, {sums.data(), sums.size()});
-  if (sums.cols() == 1) right = ((sums - targets).array().abs() < 0.5F).count();
+  if (sums.cols() == 1) right = count_right(sums, targets);
   const auto count = static_cast<double>(sums.rows());
   return {output_error(loss, {sums.data(), sums.size()}, {targets.data(), targets.size()}) / count,
           static_cast<double>(right) / count};

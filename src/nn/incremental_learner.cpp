@@ -23,9 +23,12 @@ Matrix with_constant_input(const Matrix& inputs, int width) {
 double IncrementalLearner::run_epoch() {
   if (options_.shuffle_seed) random_.shuffle(order_);
   double error = 0;
+  right_ = 0;
   for (std::span<const int> upcoming = order_; !upcoming.empty(); upcoming = upcoming.subspan(1)) {
     propagate_forward(upcoming);
-    error += propagate_back({targets_.row(upcoming.front()).data(), targets_.cols()});
+    const ConstValues targets(targets_.row(upcoming.front()).data(), targets_.cols());
+    right_ += static_cast<int>(is_right({layers_.back().o.data(), targets.size()}, targets));
+    error += propagate_back(targets);
     update_weights();
   }
   return error / static_cast<double>(order_.size());

@@ -25,6 +25,9 @@ class IncrementalLearner : public Learner {
                      const IncrementalOptions& options);
 
   double run_epoch() override;
+  std::optional<double> training_accuracy() const override {
+    return right_ / static_cast<double>(order_.size());
+  }
   std::optional<Score> validate() override;
   std::function<Network()> snapshot() override;
 
@@ -63,6 +66,7 @@ class IncrementalLearner : public Learner {
   std::vector<Units> layers_;
   std::vector<int> order_;
   Random random_;
+  int right_ = 0;  // in this epoch
 };
 
 }  // namespace facedir

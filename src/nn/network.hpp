@@ -18,8 +18,8 @@ struct Shape {
   int width = 1;
   int channels = 1;
 
-  int pixels() const { return height * width; }
-  int size() const { return pixels() * channels; }
+  constexpr int pixels() const { return height * width; }
+  constexpr int size() const { return pixels() * channels; }
   bool operator==(const Shape&) const = default;
 };
 

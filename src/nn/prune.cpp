@@ -45,13 +45,14 @@ Network without_a_unit(Network network, std::size_t index, const Matrix& inputs)
 }  // namespace
 
 Network prune(Network network, const Examples& training, const Examples& validation, Loss loss,
-              const std::function<Network(const Network&)>& retrain) {
+              const std::function<Network(const Network&)>& retrain,
+              const std::function<bool()>& stop) {
   const double accuracy = score(network, loss, validation).accuracy;
   const auto holds_up = [&](const Network& smaller) {
     return score(smaller, loss, validation).accuracy >= accuracy;
   };
   for (std::size_t index = network.layers.size() - 1; index-- > 0;) {
-    while (network.layers[index].units() > 1) {
+    while (network.layers[index].units() > 1 && !(stop && stop())) {
       Network smaller = without_a_unit(network, index, training.inputs);
       if (!holds_up(smaller)) smaller = retrain(smaller);
       if (!holds_up(smaller)) break;

@@ -25,6 +25,14 @@ bool is_best_so_far(const History& history) {
   return !best || !last.validation || last.validation->error < best->error;
 }
 
+bool has_stalled(const History& history, const StoppingRules& rules) {
+  const auto earlier = std::ssize(history.epochs) - rules.patience;
+  if (earlier >= history.best_epoch) return true;
+  const std::optional<Score> best = history.best_score();
+  return best && rules.min_gain > 0 && earlier > 0 &&
+         best->error > (1 - rules.min_gain) * history.epochs[earlier - 1].validation->error;
+}
+
 std::optional<StopReason> reason_to_stop(const History& history, const StoppingRules& rules) {
   if (history.epochs.empty()) return std::nullopt;
   const Epoch& last = history.epochs.back();
@@ -37,9 +45,7 @@ std::optional<StopReason> reason_to_stop(const History& history, const StoppingR
     return StopReason::validation_error;
   }
   if (epochs >= rules.epochs) return StopReason::epochs;
-  if (rules.patience > 0 && epochs - history.best_epoch >= rules.patience) {
-    return StopReason::patience;
-  }
+  if (rules.patience > 0 && has_stalled(history, rules)) return StopReason::patience;
   return std::nullopt;
 }
 
@@ -52,7 +58,7 @@ TrainingRun train(Learner& learner, const StoppingRules& rules, const EpochCallb
   std::optional<StopReason> reason = reason_to_stop(history, rules);
   while (!reason) {
     const double training_error = learner.run_epoch();
-    history.epochs.push_back({training_error, learner.validate()});
+    history.epochs.push_back({training_error, learner.validate(), learner.training_accuracy()});
     require_convergence(history);
     if (is_best_so_far(history) || reason_to_stop(history, rules) == StopReason::training_error) {
       history.best_epoch = static_cast<int>(history.epochs.size());

@@ -22,6 +22,9 @@ class Learner {
   // One pass over the training examples. Returns E per example, as met during the pass.
   virtual double run_epoch() = 0;
 
+  // The share of those examples that it had right when it met them, if it keeps count.
+  virtual std::optional<double> training_accuracy() const = 0;
+
   // How the present weights do on the validation examples, if there are any.
   virtual std::optional<Score> validate() = 0;
 
@@ -42,7 +45,8 @@ struct StoppingRules {
   int epochs = 1000;
   std::optional<double> training_error;
   std::optional<double> validation_error;
-  int patience = 0;  // epochs without a better validation error; 0 waits for ever
+  int patience = 0;     // epochs without a better validation error; 0 waits for ever
+  double min_gain = 0;  // for patience, the error must fall by this share to count as better
 };
 
 enum class StopReason { epochs, patience, training_error, validation_error, interrupted };
@@ -53,6 +57,7 @@ constexpr auto names_of(StopReason /*tag*/) {
 struct Epoch {
   double training_error = 0;
   std::optional<Score> validation;
+  std::optional<double> training_accuracy;
 };
 
 struct History {

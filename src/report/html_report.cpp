@@ -20,7 +20,8 @@ constexpr const char* kStyle = R"(
 body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff; max-width: 1100px;
        margin: 2em auto; padding: 0 1em }
 h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd }
-table { border-collapse: collapse }
+table { border-collapse: collapse; display: block; max-width: 100%; overflow-x: auto }
+h1 { overflow-wrap: anywhere }
 th, td { padding: .25em .8em; text-align: right; border-bottom: 1px solid #eee }
 th:first-child, .facts td { text-align: left }
 .facts td, figcaption { overflow-wrap: anywhere }
@@ -30,6 +31,9 @@ th:first-child, .facts td { text-align: left }
 img, svg { max-width: 100%; height: auto }
 figure { margin: 0; width: 140px; font-size: 12px }
 small { color: #666 }
+.many { max-width: 100%; font-size: 13px }
+.many td, .many th { padding: .2em .4em; min-width: 1.6em }
+.many tr:first-child th + th { writing-mode: vertical-rl; transform: rotate(180deg); text-align: left }
 )";
 
 std::string base64(const std::string& bytes) {
@@ -62,14 +66,16 @@ std::string table_tag(const TextTable& table, bool has_headings, const CellStyle
 }
 
 std::string confusion_tag(const Metrics& metrics) {
-  return table_tag(confusion_table(metrics), true, [&](std::size_t row, std::size_t column) {
-    const std::vector<int>& counts = metrics.confusion[row];
-    const double share = 1.0 * counts[column] / std::reduce(counts.begin(), counts.end());
-    return fmt::format(
-        " style=\"background: rgba({}, {:.2f})\"",
-        metrics.labels[row] == metrics.answers[column] ? "31, 111, 178" : "217, 102, 31",
-        0.55 * std::sqrt(share));
-  });
+  const std::string table =
+      table_tag(confusion_table(metrics), true, [&](std::size_t row, std::size_t column) {
+        const std::vector<int>& counts = metrics.confusion[row];
+        const double share = 1.0 * counts[column] / std::reduce(counts.begin(), counts.end());
+        return fmt::format(
+            " style=\"{}background: rgba({}, {:.2f})\"", share == 0 ? "color: #bbb; " : "",
+            metrics.labels[row] == metrics.answers[column] ? "31, 111, 178" : "217, 102, 31",
+            0.55 * std::sqrt(share));
+      });
+  return metrics.answers.size() > 7 ? "<div class=\"many\">" + table + "</div>\n" : table;
 }
 
 Plot confidence_plot(const Metrics& metrics, const Model& model) {
@@ -139,14 +145,15 @@ std::string misread_sections(const Metrics& metrics) {
          (metrics.false_faces.empty() ? "" : gallery("False faces", extra));
 }
 
-}  // namespace
+std::string curves_tag(const std::vector<NamedHistory>& histories) {
+  const Plot accuracy = accuracy_curves(histories);
+  return fmt::format("<div class=\"row\">\n{}{}</div>\n", to_svg(error_curves(histories)),
+                     accuracy.series.empty() ? "" : to_svg(accuracy));
+}
 
-std::string html_report(const Metrics& metrics, const Model& model) {
-  std::string html = fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>facedir: {0}</title>\n<style>{1}</style>\n<h1>Evaluation of {0}</h1>\n{2}",
-      escaped(metrics.model), kStyle, table_tag(headline_table(metrics), false));
+std::string model_sections(const Metrics& metrics, const Model& model) {
+  std::string html = fmt::format("<h1>Evaluation of {}</h1>\n{}", escaped(metrics.model),
+                                 table_tag(headline_table(metrics), false));
   if (metrics.overall.labelled > 0) {
     html += "<h2>Confusion matrix and confidence</h2>\n<div class=\"row\">\n" +
             confusion_tag(metrics) + to_svg(confidence_plot(metrics, model)) + "</div>\n";
@@ -156,11 +163,8 @@ std::string html_report(const Metrics& metrics, const Model& model) {
     if (!grouping.groups.empty()) html += table_tag(grouping_table(metrics, grouping), true);
   }
   if (metrics.false_per_set.size() > 1) html += table_tag(false_face_table(metrics), true);
-  const History& history = model.main().history;
-  html += fmt::format("</div>\n<h2>Training: {}</h2>\n<div class=\"row\">\n{}",
-                      escaped(outline(model.main().network)), to_svg(error_curves(history)));
-  if (const Plot plot = accuracy_curve(history); !plot.series.empty()) html += to_svg(plot);
-  html += "</div>\n";
+  html += fmt::format("</div>\n<h2>Training: {}</h2>\n{}", escaped(outline(model.main().network)),
+                      curves_tag({{metrics.model, &model.main().history}}));
   if (model.networks.contains("classifier")) {
     html +=
         "<h2>What the first layer learned</h2>\n<p>Light pixels excite a unit and dark ones "
@@ -168,7 +172,35 @@ std::string html_report(const Metrics& metrics, const Model& model) {
         "against.</p>\n" +
         picture_tag(draw_weights(model), "png", "each unit's weights as a picture") + '\n';
   }
-  return html + misread_sections(metrics) + "</html>\n";
+  return html + misread_sections(metrics);
+}
+
+}  // namespace
+
+std::vector<NamedHistory> histories_of(const std::vector<Metrics>& all,
+                                       const std::vector<Model>& models) {
+  std::vector<NamedHistory> histories;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    histories.push_back({all[index].model, &models[index].main().history});
+  }
+  return histories;
+}
+
+std::string html_report(const std::vector<Metrics>& all, const std::vector<Model>& models) {
+  const bool is_several = all.size() > 1;
+  std::string html = fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<title>facedir: {}</title>\n<style>{}</style>\n",
+      is_several ? "models compared" : escaped(all[0].model), kStyle);
+  if (is_several) {
+    html += fmt::format("<h1>{} models on {}</h1>\n{}<br>\n{}", all.size(), escaped(all[0].data),
+                        table_tag(comparison_table(all, models), true),
+                        curves_tag(histories_of(all, models)));
+  }
+  for (std::size_t index = 0; index < all.size(); ++index)
+    html += model_sections(all[index], models[index]);
+  return html + "</html>\n";
 }
 
 }  // namespace facedir

@@ -5,30 +5,13 @@
 
 #include "model/tensor_file.hpp"
 #include "report/rows.hpp"
+#include "report/training_summary.hpp"
 
 namespace facedir {
 namespace {
 
 std::string share_text(int part, int total) {
   return total == 0 ? "-" : fmt::format("{:.1f}% ({} of {})", 100.0 * part / total, part, total);
-}
-
-std::string aligned(const TextTable& table, bool numbers_right) {
-  std::vector<std::size_t> widths(table.front().size());
-  for (const auto& row : table) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], row[column].size());
-    }
-  }
-  std::string text;
-  for (const auto& row : table) {
-    std::string line = fmt::format("{:<{}}", row[0], widths[0]);
-    for (std::size_t column = 1; column < row.size(); ++column) {
-      line += fmt::format("  {:>{}}", row[column], numbers_right ? widths[column] : 1);
-    }
-    text += printable(line) + '\n';
-  }
-  return text;
 }
 
 std::string interval_text(int part, int total) {
@@ -70,17 +53,34 @@ nlohmann::ordered_json tally_json(const Tally& tally) {
                                {"angle_error", nullptr}};
   if (tally.labelled > 0) entry["accuracy"] = rounded(tally.accuracy(), 6);
   if (tally.with_angles > 0) {
-    const cv::Vec3d errors = tally.angle_errors / tally.with_angles;
     entry["angle_error"] = {{"mean", rounded(tally.mean_angle_error(), 3)},
-                            {"yaw", rounded(errors[0], 3)},
-                            {"pitch", rounded(errors[1], 3)},
-                            {"roll", rounded(errors[2], 3)},
+                            {"yaw", rounded(tally.angle_error(0), 3)},
+                            {"pitch", rounded(tally.angle_error(1), 3)},
+                            {"roll", rounded(tally.angle_error(2), 3)},
                             {"faces", tally.with_angles}};
   }
   return entry;
 }
 
 }  // namespace
+
+std::string aligned(const TextTable& table, bool numbers_right) {
+  std::vector<std::size_t> widths(table.front().size());
+  for (const auto& row : table) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string text;
+  for (const auto& row : table) {
+    std::string line = fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      line += fmt::format("  {:>{}}", row[column], numbers_right ? widths[column] : 1);
+    }
+    text += printable(line) + '\n';
+  }
+  return text;
+}
 
 TextTable headline_table(const Metrics& metrics) {
   const Tally& tally = metrics.overall;
@@ -104,11 +104,15 @@ TextTable headline_table(const Metrics& metrics) {
                      share_text(extra.with_false_face, extra.pictures))});
   }
   if (tally.with_angles > 0) {
-    const cv::Vec3d errors = tally.angle_errors / tally.with_angles;
+    std::vector<std::string> axes;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (tally.angle_counts[axis] == 0) continue;
+      axes.push_back(fmt::format("{} {:.2f}", std::array{"yaw", "pitch", "roll"}.at(axis),
+                                 tally.angle_error(axis)));
+    }
     table.push_back(
-        {"angle error", fmt::format("{:.2f}° (yaw {:.2f}, pitch {:.2f}, roll {:.2f}) on {} faces",
-                                    tally.mean_angle_error(), errors[0], errors[1], errors[2],
-                                    tally.with_angles)});
+        {"angle error", fmt::format("{:.2f}° ({}) on {} faces", tally.mean_angle_error(),
+                                    fmt::join(axes, ", "), tally.with_angles)});
   }
   for (const std::string& note : metrics.notes) table.push_back({"note", note});
   return table;
@@ -154,6 +158,19 @@ TextTable confusion_table(const Metrics& metrics) {
   return table;
 }
 
+TextTable comparison_table(const std::vector<Metrics>& all, const std::vector<Model>& models) {
+  TextTable table{{"model", "network", "best epoch", "accuracy", "95% interval"}};
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const Tally& tally = all[index].overall;
+    const TrainedNetwork& main = models[index].main();
+    table.push_back({all[index].model, outline(main.network),
+                     fmt::format("{} of {}", main.history.best_epoch, main.history.epochs.size()),
+                     share_text(tally.right, tally.labelled),
+                     tally.labelled > 0 ? interval_text(tally.right, tally.labelled) : "-"});
+  }
+  return table;
+}
+
 std::string metrics_text(const Metrics& metrics) {
   constexpr std::size_t kListed = 30;
   std::string text = aligned(headline_table(metrics), false);
@@ -176,7 +193,7 @@ std::string metrics_text(const Metrics& metrics) {
   return text;
 }
 
-std::string metrics_json(const Metrics& metrics) {
+nlohmann::ordered_json metrics_json(const Metrics& metrics) {
   nlohmann::ordered_json report{
       {"model", metrics.model}, {"data", metrics.data}, {"standing", metrics.standing}};
   report.update(tally_json(metrics.overall));
@@ -211,7 +228,7 @@ std::string metrics_json(const Metrics& metrics) {
                        {"confidence", nullptr}});
     if (outcome->face) misread.back()["confidence"] = rounded(outcome->face->confidence, 6);
   }
-  return json_text(report, 2) + '\n';
+  return report;
 }
 
 }  // namespace facedir

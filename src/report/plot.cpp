@@ -6,7 +6,6 @@
 #include <array>
 #include <boost/archive/iterators/xml_escape.hpp>
 #include <cmath>
-#include <ranges>
 
 #include "base/text.hpp"
 
@@ -14,12 +13,10 @@ namespace facedir {
 namespace {
 
 constexpr int kWidth = 520;
-constexpr int kHeight = 330;
 constexpr int kLeft = 62;
 constexpr int kRight = kWidth - 18;
-constexpr int kTop = 58;
-constexpr int kBottom = kHeight - 46;
-constexpr std::array kColours{"#1f6fb2", "#d9661f", "#2e8b57"};
+constexpr std::array kColours{"#1f6fb2", "#d9661f", "#2e8b57", "#8e44ad",
+                              "#c0392b", "#17a2b8", "#8c6d1f", "#555555"};
 
 // Maps values to pixels, with ends and ticks on round numbers.
 class Axis {
@@ -81,22 +78,48 @@ std::string svg_line(const std::vector<cv::Point2d>& pixels, const char* colour,
                      points, colour, width, dashes);
 }
 
-Plot epoch_plot(const History& history, std::string title, std::string y_name) {
-  Plot plot{std::move(title), "epoch", std::move(y_name)};
-  const auto last = std::ssize(history.epochs);
-  plot.markers.emplace_back(history.best_epoch, fmt::format("kept: {}", history.best_epoch));
-  plot.markers.emplace_back(last, fmt::format("stopped: {}", last));
+// `values` gives an epoch's figures for training and for validation.
+template <typename Values>
+Plot epoch_plot(const std::vector<NamedHistory>& histories, Plot plot, Values values) {
+  for (const auto& [name, history] : histories) {
+    Series both{name};
+    for (std::size_t index = 0; index < history->epochs.size(); ++index) {
+      const auto [training, validation] = values(history->epochs[index]);
+      if (training) both.dotted.emplace_back(index + 1, *training);
+      if (validation) both.points.emplace_back(index + 1, *validation);
+    }
+    if (histories.size() > 1) {
+      plot.series.push_back(std::move(both));
+      continue;
+    }
+    if (!both.dotted.empty()) plot.series.push_back({"training", both.dotted});
+    if (!both.points.empty()) plot.series.push_back({"validation", both.points});
+    const auto last = std::ssize(history->epochs);
+    plot.markers.emplace_back(history->best_epoch, fmt::format("kept: {}", history->best_epoch));
+    plot.markers.emplace_back(last, fmt::format("stopped: {}", last));
+  }
+  if (histories.size() > 1) plot.title += ": validation, and training dotted";
   return plot;
 }
 
-template <typename Value>
-void add_curve(Plot& plot, const History& history, const std::string& name, Value value) {
-  Series series{name, {}};
-  for (std::size_t index = 0; index < history.epochs.size(); ++index) {
-    const std::optional<double> y = value(history.epochs[index]);
-    if (y) series.points.emplace_back(index + 1, *y);
+// Returns the SVG, and adds its height to `top`.
+std::string svg_legend(const Plot& plot, int& top) {
+  constexpr int kLine = 17;
+  std::string svg;
+  double x = kLeft;
+  for (std::size_t index = 0; index < plot.series.size(); ++index) {
+    const std::string& name = plot.series[index].name;
+    const double width = 40 + 6.5 * static_cast<double>(name.size());
+    if (x > kLeft && x + width > kWidth) {
+      x = kLeft;
+      top += kLine;
+    }
+    const double y = top - 20;
+    svg += svg_line({{x, y}, {x + 16, y}}, kColours.at(index % kColours.size()), 3);
+    svg += svg_text(x + 21, y + 4, "start", name);
+    x += width;
   }
-  if (!series.points.empty()) plot.series.push_back(std::move(series));
+  return svg;
 }
 
 }  // namespace
@@ -114,13 +137,19 @@ std::string to_svg(const Plot& plot) {
   std::vector<double> xs;
   std::vector<double> ys;
   for (const Series& series : plot.series) {
-    for (const cv::Point2d& point : series.points) {
-      xs.push_back(point.x);
-      ys.push_back(point.y);
+    for (const auto* curve : {&series.points, &series.dotted}) {
+      for (const cv::Point2d& point : *curve) {
+        xs.push_back(point.x);
+        ys.push_back(point.y);
+      }
     }
   }
+  int top = 58;
+  const std::string legend = svg_legend(plot, top);
+  const int bottom = top + 226;
+  const int height = bottom + 46;
   const Axis across(xs, false, kLeft, kRight);
-  const Axis up(ys, plot.logarithmic_y, kBottom, kTop);
+  const Axis up(ys, plot.logarithmic_y, bottom, top);
   const auto pixels = [&](std::vector<cv::Point2d> points) {
     for (cv::Point2d& point : points) point = {across.pixel(point.x), up.pixel(point.y)};
     return points;
@@ -132,58 +161,59 @@ std::string to_svg(const Plot& plot) {
       "\n"
       R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
       "\n",
-      kWidth, kHeight);
+      kWidth, height);
   svg += svg_text(kLeft, 20, "start", plot.title, R"(font-size="14" font-weight="bold")");
-  svg += svg_text((kLeft + kRight) / 2.0, kHeight - 8, "middle", plot.x_name);
-  svg += svg_text(-(kTop + kBottom) / 2.0, 14, "middle", plot.y_name, "transform=\"rotate(-90)\"");
+  svg += svg_text((kLeft + kRight) / 2.0, height - 8, "middle", plot.x_name);
+  svg += svg_text(-(top + bottom) / 2.0, 14, "middle", plot.y_name, "transform=\"rotate(-90)\"");
   for (const double tick : across.ticks()) {
-    svg += svg_text(across.pixel(tick), kBottom + 17, "middle", fmt::format("{:g}", tick));
+    svg += svg_text(across.pixel(tick), bottom + 17, "middle", fmt::format("{:g}", tick));
   }
   for (const double tick : up.ticks()) {
     svg += svg_line({{kLeft, up.pixel(tick)}, {kRight, up.pixel(tick)}}, "#e4e4e4", 1);
     svg += svg_text(kLeft - 6, up.pixel(tick) + 4, "end", fmt::format("{:g}", tick));
   }
   svg += fmt::format(R"(<svg x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}">)",
-                     kLeft, kTop, kRight - kLeft, kBottom - kTop);
+                     kLeft, top, kRight - kLeft, bottom - top);
   for (const Series& contour : plot.contours) svg += svg_line(pixels(contour.points), "#bbb", 1);
   svg += "</svg>\n";
-  double legend_x = kLeft;
   for (std::size_t index = 0; index < plot.series.size(); ++index) {
     const Series& series = plot.series[index];
     const char* colour = kColours.at(index % kColours.size());
+    if (!series.dotted.empty()) svg += svg_line(pixels(series.dotted), colour, 0.8, "1 3");
     svg += svg_line(pixels(series.points), colour, 1.6);
-    svg += svg_line({{legend_x, 38}, {legend_x + 16, 38}}, colour, 3);
-    svg += svg_text(legend_x + 21, 42, "start", series.name);
-    legend_x += 40 + 6.5 * static_cast<double>(series.name.size());
   }
-  double label_y = (kTop + kBottom) / 2.0 - 20;
+  svg += legend;
+  double label_y = (top + bottom) / 2.0 - 20;
   for (const auto& [value, name] : plot.markers) {
     const double x = across.pixel(value);
     const bool is_near_left = x < kLeft + 100;
-    svg += svg_line({{x, kTop}, {x, kBottom}}, "#555", 1, "4 3");
+    svg += svg_line({cv::Point2d(x, top), cv::Point2d(x, bottom)}, "#555", 1, "4 3");
     svg += svg_text(x + (is_near_left ? 5 : -5), label_y += 15, is_near_left ? "start" : "end",
                     name, R"(stroke="#fff" stroke-width="3" paint-order="stroke")");
   }
   return svg + "</svg>\n";
 }
 
-Plot error_curves(const History& history) {
-  Plot plot = epoch_plot(history, "Learning curves", "error per example");
-  const auto errors = history.epochs | std::views::transform(&Epoch::training_error);
-  plot.logarithmic_y = !errors.empty() && std::ranges::max(errors) > 30 * std::ranges::min(errors);
-  add_curve(plot, history, "training", [](const Epoch& epoch) { return epoch.training_error; });
-  add_curve(plot, history, "validation", [](const Epoch& epoch) {
-    return epoch.validation ? std::optional(epoch.validation->error) : std::nullopt;
-  });
+Plot error_curves(const std::vector<NamedHistory>& histories) {
+  double least = INFINITY;
+  double most = 0;
+  Plot plot = epoch_plot(
+      histories, {"Learning curves", "epoch", "error per example"}, [&](const Epoch& epoch) {
+        least = std::min(least, epoch.training_error);
+        most = std::max(most, epoch.training_error);
+        return std::pair(std::optional(epoch.training_error),
+                         epoch.validation ? std::optional(epoch.validation->error) : std::nullopt);
+      });
+  plot.logarithmic_y = most > 30 * least;
   return plot;
 }
 
-Plot accuracy_curve(const History& history) {
-  Plot plot = epoch_plot(history, "Accuracy while learning", "% right");
-  add_curve(plot, history, "validation", [](const Epoch& epoch) {
-    return epoch.validation ? std::optional(100 * epoch.validation->accuracy) : std::nullopt;
+Plot accuracy_curves(const std::vector<NamedHistory>& histories) {
+  return epoch_plot(histories, {"Accuracy", "epoch", "% right"}, [](const Epoch& epoch) {
+    return std::pair(
+        epoch.training_accuracy ? std::optional(100 * *epoch.training_accuracy) : std::nullopt,
+        epoch.validation ? std::optional(100 * epoch.validation->accuracy) : std::nullopt);
   });
-  return plot;
 }
 
 }  // namespace facedir

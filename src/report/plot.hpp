@@ -12,6 +12,7 @@ namespace facedir {
 struct Series {
   std::string name;
   std::vector<cv::Point2d> points;
+  std::vector<cv::Point2d> dotted;  // a companion curve, in the same colour
 };
 
 struct Plot {
@@ -27,9 +28,15 @@ struct Plot {
 // A line chart as an SVG element, which is also a whole file.
 std::string to_svg(const Plot& plot);
 
-// Error, and validation accuracy, by epoch; both mark the best epoch and the last.
-Plot error_curves(const History& history);
-Plot accuracy_curve(const History& history);
+struct NamedHistory {
+  std::string name;
+  const History* history;
+};
+
+// By epoch. One model has a curve for training and one for validation, and marks at its best epoch
+// and its last. Of several, each has a colour, with its training curve dotted.
+Plot error_curves(const std::vector<NamedHistory>& histories);
+Plot accuracy_curves(const std::vector<NamedHistory>& histories);
 
 // Text that stays text inside HTML or SVG, in attributes too.
 std::string escaped(const std::string& text);

@@ -1,13 +1,12 @@
 #include "report/rows.hpp"
 
-#include <csv.h>
-
 #include <cmath>
 #include <utility>
 
 #include "base/names.hpp"
 #include "media/opencv_bridge.hpp"
 #include "model/tensor_file.hpp"
+#include "report/csv.hpp"
 
 namespace facedir {
 namespace {
@@ -19,15 +18,6 @@ const char* status_of(const Result& result, const Detection* face) {
 
 const std::string& message_of(const Result& result, const Detection* face) {
   return face != nullptr ? face->doubt : result.error;
-}
-
-// A spreadsheet would run text that starts like a formula, so that gets a harmless `guard` first.
-std::string csv_cell(std::string text, const char* guard = "'") {
-  if (text.find_first_of("=+-@\t\r") == 0 && text != "-") text.insert(0, guard);
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  std::string quoted(2 * text.size() + 2, ' ');
-  quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
-  return quoted;
 }
 
 }  // namespace
@@ -95,7 +85,7 @@ std::string RowWriter::text_row(const Result& result, const Detection* face) con
 }
 
 std::string RowWriter::csv_row(const Result& result, const Detection* face) const {
-  std::string text = csv_cell(result.source, "./");  // still the same path
+  std::string text = csv_path(result.source);
   const auto& at = result.moment;
   text += at ? fmt::format(",{},{:.4f},", at->frame, at->time)
              : fmt::format(",{},,", result.place ? std::to_string(*result.place) : "");

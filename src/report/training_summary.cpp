@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "base/names.hpp"
+#include "report/csv.hpp"
+#include "training/metrics.hpp"
 
 namespace facedir {
 namespace {
 
-std::string stopping_lines(const History& history, bool is_perceptron) {
+std::string stopping_lines(const History& history, const Recipe& recipe) {
+  const bool is_perceptron = recipe.rule == Rule::perceptron;
   const std::size_t epochs = history.epochs.size();
   std::string why;
   switch (history.stop_reason) {
@@ -16,8 +19,8 @@ std::string stopping_lines(const History& history, bool is_perceptron) {
                           : "the epoch limit was reached";
       break;
     case StopReason::patience:
-      why = fmt::format("early, with no better validation error for {} epochs",
-                        epochs - history.best_epoch);
+      why = fmt::format("early, with no {}better validation error for {} epochs",
+                        recipe.stopping.min_gain > 0 ? "clearly " : "", recipe.stopping.patience);
       break;
     case StopReason::training_error:
       why = is_perceptron && history.epochs.back().training_error == 0
@@ -42,6 +45,13 @@ std::string accuracy_line(const Model& model, const EncodedSet& set, Part part) 
   for (const Sample& sample : set.data.samples) {
     if (sample.part != part || sample.person.empty()) continue;
     ++(std::ranges::binary_search(model.people, sample.person) ? familiar : strangers);
+  }
+  if (part == Part::validation && set.rows(part).empty()) {
+    return "validation  none, so nothing tells how it does on new pictures. Each class has a "
+           "single\n"
+           "            picture with a usable face, or only copies of one. Add pictures that "
+           "differ:\n"
+           "            move a little while you record, or give --validation DATA.\n";
   }
   if (total == 0) return "";
   std::string remark;
@@ -84,9 +94,9 @@ std::string classifier_summary(const TrainedClassifier& trained, const EncodedSe
   const Network& network = model.main().network;
   std::string text = fmt::format(
       "network     {} on the {}; {}, {} recipe\nclasses     {}\n", outline(network),
-      set.input == Input::face ? "face crop" : "whole frame", name_of(recipe.rule),
+      set.input() == Input::face ? "face crop" : "whole frame", name_of(recipe.rule),
       name_of(recipe.name), printable(fmt::format("{}", fmt::join(model.classes, ", "))));
-  text += stopping_lines(model.main().history, recipe.rule == Rule::perceptron);
+  text += stopping_lines(model.main().history, recipe);
   if (recipe.prune && !recipe.hidden.empty()) {
     const std::vector<int> widths = network.widths();
     text += fmt::format(
@@ -97,6 +107,14 @@ std::string classifier_summary(const TrainedClassifier& trained, const EncodedSe
   for (const Part part : {Part::train, Part::validation, Part::test}) {
     text += accuracy_line(model, set, part);
   }
+  std::vector<std::string> labels;  // of the part that says most about new pictures
+  const Part unseen = set.rows(Part::test).empty() ? Part::validation : Part::test;
+  for (const Sample& sample : set.data.samples) {
+    if (sample.part == unseen) labels.push_back(sample.label);
+  }
+  if (const auto remark = chance_remark(count_right(model, set, unseen).first, labels)) {
+    text += fmt::format("warning     {}\n", *remark);
+  }
   return text;
 }
 
@@ -105,16 +123,24 @@ std::string scene_summary(const Model& model) {
   const Score best = history.best_score().value_or(Score{});
   return fmt::format(
       "network     {}: {}\n{}validation  error {:.4f}; {:.1f}% of hard scenes right\n",
-      model.main_name(), outline(model.main().network), stopping_lines(history, false), best.error,
+      model.main_name(), outline(model.main().network), stopping_lines(history, {}), best.error,
       100 * best.accuracy);
 }
 
-std::string history_csv(const History& history) {
-  std::string text = "epoch,training_error,validation_error,validation_accuracy\n";
-  int number = 0;
-  for (const auto& [error, score] : history.epochs) {
-    text += fmt::format("{},{:.6g},", ++number, error);
-    text += score ? fmt::format("{:.6g},{:.6g}\n", score->error, score->accuracy) : ",\n";
+std::string history_csv(const History& history) { return history_csv({{"", &history}}); }
+
+std::string history_csv(const std::vector<NamedHistory>& histories) {
+  const bool is_several = histories.size() > 1;
+  std::string text = "epoch,training_error,validation_error,validation_accuracy,training_accuracy";
+  text += is_several ? ",model\n" : "\n";
+  for (const auto& [name, history] : histories) {
+    int number = 0;
+    for (const auto& [error, score, accuracy] : history->epochs) {
+      text += fmt::format("{},{:.6g},", ++number, error);
+      text += score ? fmt::format("{:.6g},{:.6g},", score->error, score->accuracy) : ",,";
+      if (accuracy) text += fmt::format("{:.6g}", *accuracy);
+      text += (is_several ? ',' + csv_path(name) : "") + '\n';
+    }
   }
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "report/plot.hpp"
 #include "training/classifier_training.hpp"
 
 namespace facedir {
@@ -16,6 +17,8 @@ std::string epoch_line(const History& history);
 std::string classifier_summary(const TrainedClassifier& trained, const EncodedSet& set);
 std::string scene_summary(const Model& model);
 
+// With several, a last column names the model.
 std::string history_csv(const History& history);
+std::string history_csv(const std::vector<NamedHistory>& histories);
 
 }  // namespace facedir

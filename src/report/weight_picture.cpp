@@ -21,10 +21,7 @@ void caption(cv::Mat& card, const std::string& text, cv::Point at) {
 }
 
 void draw_inputs(cv::Mat& card, const Layer& layer, int unit) {
-  Matrix weights =
-      layer.weights.col(unit).reshaped<Eigen::RowMajor>(kClassicInput.height, kClassicInput.width);
-  cv::Mat grey;
-  as_mat(weights).convertTo(grey, CV_8U, 127 / (weights.cwiseAbs().maxCoeff() + 1e-12), 128);
+  cv::Mat grey = unit_weights(layer, unit);
   cv::resize(grey, grey, {}, kZoom, kZoom, cv::INTER_NEAREST);
   cv::cvtColor(grey, card({{0, 20}, grey.size()}), cv::COLOR_GRAY2BGR);
 }
@@ -44,13 +41,25 @@ void draw_bars(cv::Mat& card, const Row& weights, const std::vector<std::string>
 
 }  // namespace
 
+void require_classifier(const Model& model) {
+  if (!model.networks.contains("classifier")) {
+    throw Error("only a 960-input model, such as classic, has weights that form pictures");
+  }
+}
+
+cv::Mat unit_weights(const Layer& layer, int unit) {
+  Matrix weights =
+      layer.weights.col(unit).reshaped<Eigen::RowMajor>(kClassicInput.height, kClassicInput.width);
+  cv::Mat grey;
+  as_mat(weights).convertTo(grey, CV_8U, 127 / (weights.cwiseAbs().maxCoeff() + 1e-12), 128);
+  return grey;
+}
+
 cv::Mat draw_weights(const Model& model) {
   constexpr int kMostUnits = 256;
   constexpr int kMostBars = 20;
   const std::vector<Layer>& layers = model.main().network.layers;
-  if (!model.networks.contains("classifier")) {
-    throw Error("only a 960-input model, such as classic, has weights that form pictures");
-  }
+  require_classifier(model);
   // Through further hidden layers, the weights along every path are multiplied and summed.
   Matrix outgoing = layers.size() > 1 ? layers[1].weights : Matrix(layers[0].units(), 0);
   for (std::size_t index = 2; index < layers.size(); ++index) {

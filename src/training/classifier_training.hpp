@@ -14,19 +14,19 @@ namespace facedir {
 
 // Where the pictures come from. What is left open is chosen to suit the data.
 struct DataChoices {
-  Path data;
+  std::vector<Path> data;
   Path validation;  // if empty, a part of `data`
   Task task = Task::direction;
   std::optional<SplitBy> split;
   std::optional<Input> input;
+  bool uses_angles = false;  // rows with angles get soft labels, and need no direction
   int threads = 1;
 };
 
 struct TrainingObserver {
   std::function<void(const std::string&)> note;  // what was found, skipped or chosen
   CountCallback reading;
-  decltype(LearningObserver::start) start;
-  EpochCallback epoch;
+  LearningObserver learning;
 };
 
 // Loads, checks, divides and encodes. Every sample of the result has a label and a part.
@@ -40,7 +40,7 @@ TrainedClassifier train_classifier(const EncodedSet& set, Task task, const Recip
 // How many of a part's pictures the model gets right, and of how many. No face found is wrong.
 std::pair<int, int> count_right(const Model& model, const EncodedSet& set, Part part);
 
-// Throws unless `output` can be written without harm to the data or another file.
-void require_safe_output(const Path& output, OutputKind kind, const DataChoices& choices);
+// Throws unless `output` can be written without harm to the inputs or another file.
+void require_safe_output(const Path& output, OutputKind kind, const std::vector<Path>& inputs);
 
 }  // namespace facedir

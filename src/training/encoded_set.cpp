@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "image/encoder.hpp"
-#include "learn/input_encoder.hpp"
 #include "system/parallel.hpp"
 #include "training/sample_picture.hpp"
 
@@ -18,22 +17,28 @@ std::vector<int> EncodedSet::rows(Part part) const {
   return result;
 }
 
-EncodedSet encode_set(Dataset data, Input input, int threads, const CountCallback& progress) {
+EncodedSet encode_set(Dataset data, const Encoding& encoding, int threads,
+                      const CountCallback& progress) {
   const std::size_t count = data.samples.size();
-  EncodedSet set{input, std::move(data),
+  EncodedSet set{encoding, std::move(data),
                  Matrix::Zero(static_cast<Eigen::Index>(count), kClassicInput.size()),
                  std::vector<std::uint64_t>(count), std::vector<char>(count)};
-  const InputEncoder encoder(input);
+  const InputEncoder encoder(encoding);
   std::vector<InputEncoder::Scratch> scratches(threads);
   std::atomic<std::size_t> done = 0;
-  parallel_for(count, threads, [&](std::size_t index, int thread) {
-    const SamplePicture sample = read_sample(set.data.samples[index], encoder.enough_pixels());
-    set.fingerprints[index] = sample.fingerprint;
-    if (const auto encoded = encoder.encode(sample.view(), sample.box, scratches[thread])) {
-      set.inputs.row(static_cast<Eigen::Index>(index)) = *encoded;
-      set.has_input[index] = 1;
+  const std::vector<std::vector<std::size_t>> pictures = set.data.by_picture();
+  parallel_for(pictures.size(), threads, [&](std::size_t index, int thread) {
+    const std::vector<std::size_t>& rows = pictures[index];
+    const SamplePicture read = read_sample(set.data.samples[rows[0]], encoder.enough_pixels());
+    std::vector<std::optional<Box>> boxes;
+    for (const std::size_t row : rows) boxes.push_back(read.box_of(set.data.samples[row]));
+    const auto inputs = encoder.encode(read.view(), boxes, scratches[thread]);
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      set.fingerprints[rows[at]] = read.fingerprint;
+      set.has_input[rows[at]] = static_cast<char>(inputs[at].has_value());
+      if (inputs[at]) set.inputs.row(static_cast<Eigen::Index>(rows[at])) = *inputs[at];
     }
-    if (progress) progress(++done, count);
+    if (progress) progress(++done, pictures.size());
   });
   return set;
 }

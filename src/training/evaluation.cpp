@@ -30,7 +30,7 @@ Evaluation evaluate_picture(const std::vector<const Sample*>& rows, const Recogn
   std::string error;
   std::vector<Pose> poses;
   try {
-    read = read_sample(first, recogniser.enough_pixels());
+    read = read_sample(first, recogniser.enough_pixels(), recogniser.model().fingerprint_scheme);
     if (locator)
       poses = locator->search(read->view(), locator->min_face(read->view()), scratch.locator);
   } catch (const Error& failure) {
@@ -42,9 +42,9 @@ Evaluation evaluate_picture(const std::vector<const Sample*>& rows, const Recogn
   Evaluation result;
   for (const Sample* row : rows) {
     if (row->is_exhaustive && !row->box && locator) continue;  // there is no face to find
-    const std::uint64_t print = read ? read->fingerprint : fingerprint(row->path, "");
+    const std::uint64_t print = read ? read->fingerprint : 0;
     Outcome outcome{*row, std::nullopt, error, novelty_of(recogniser.model(), *row, print)};
-    const auto box = row->box ? std::optional(row->box->scaled(1 / reduction)) : std::nullopt;
+    const auto box = read ? read->box_of(*row) : std::nullopt;
     if (read && box) outcome.size = std::sqrt(box->area()) / read->view().bounds().size();
     const bool is_tiny =
         row->is_exhaustive && read && box && outcome.size < (asked > 0 ? asked : kCountedSize);
@@ -119,8 +119,7 @@ std::vector<Outcome> cross_validate(Dataset data, const Model& model, int folds,
   const std::vector<int> fold_of = folds_by_person(data, folds, choices.seed);
   // Validation pictures come from the training people, so that none of those is lost to training.
   assign_parts(data, SplitBy::picture, false, choices.seed);
-  const Input input = model.kind == ModelKind::face_crop ? Input::face : Input::frame;
-  const EncodedSet all = encode_set(std::move(data), input, threads);
+  const EncodedSet all = encode_set(std::move(data), model.main().encoding, threads);
 
   std::vector<Outcome> outcomes(fold_of.size());
   std::atomic<std::size_t> done = 0;

@@ -96,8 +96,11 @@ void Tally::add(const Outcome& outcome) {
   ++with_angles;
   const cv::Vec3f miss = cv::Vec3f(face->angles->yaw, face->angles->pitch, face->angles->roll) -
                          *outcome.sample.angles;
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::isnan(miss[axis])) continue;
     angle_errors[axis] += std::abs(std::remainder(miss[axis], 360));
+    ++angle_counts[axis];
+  }
 }
 
 void FalseTally::add(const FalseFaces& picture) {
@@ -113,6 +116,19 @@ std::pair<double, double> wilson_interval(int part, int total) {
   const double centre = (share + spread / 2) / (1 + spread);
   const double half_width = std::sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread);
   return {std::max(centre - half_width, 0.0), std::min(centre + half_width, 1.0)};
+}
+
+std::optional<std::string> chance_remark(int right, const std::vector<std::string>& labels) {
+  std::map<std::string, int> counts;
+  int most = 0;
+  for (const std::string& label : labels) most = std::max(most, ++counts[label]);
+  const auto total = static_cast<int>(labels.size());
+  if (counts.size() < 2 || right == total) return std::nullopt;
+  const double chance = 1.0 * most / total;
+  if (right > most + 1.64 * std::sqrt(most * (1 - chance))) return std::nullopt;  // one-sided, 95%
+  return fmt::format(
+      "that is no better than chance: always naming the commonest class gives {:.1f}%",
+      100 * chance);
 }
 
 std::vector<const Outcome*> Metrics::misread() const {
@@ -174,6 +190,10 @@ void measure(Metrics& metrics, Evaluation evaluation, const Model& model) {
         fmt::format("{} {} have no direction, and count only toward faces found and angles",
                     unlabelled, overall.faces > overall.pictures ? "faces" : "pictures"));
   }
+  std::vector<std::string> labels;
+  for (const Outcome& outcome : all) labels.push_back(outcome.sample.label);
+  std::erase(labels, "");
+  if (const auto remark = chance_remark(overall.right, labels)) metrics.notes.push_back(*remark);
   if (evaluation.passed_over > 0) {
     metrics.notes.push_back(fmt::format("{} faces are marked to ignore, or too small to count",
                                         evaluation.passed_over));

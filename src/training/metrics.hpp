@@ -12,6 +12,9 @@ namespace facedir {
 // Wilson's 95% interval for a share.
 std::pair<double, double> wilson_interval(int part, int total);
 
+// A remark, if always answering the commonest of several labels could well do as well.
+std::optional<std::string> chance_remark(int right, const std::vector<std::string>& labels);
+
 // Counts over a group of labelled faces. One that is unreadable or not found counts as wrong.
 struct Tally {
   int pictures = 0;
@@ -23,11 +26,15 @@ struct Tally {
   int confidently_wrong = 0;
   int with_angles = 0;     // found, with angles from both the label and the model
   cv::Vec3d angle_errors;  // summed: yaw, pitch, roll in degrees
+  cv::Vec3d angle_counts;  // a label may lack some of the three
   Path last_picture;
 
   void add(const Outcome& outcome);
   double accuracy() const { return static_cast<double>(right) / labelled; }
-  double mean_angle_error() const { return angle_errors.dot({1, 1, 1}) / (3 * with_angles); }
+  double angle_error(int axis) const { return angle_errors[axis] / angle_counts[axis]; }  // or NaN
+  double mean_angle_error() const {
+    return angle_errors.dot({1, 1, 1}) / angle_counts.dot({1, 1, 1});
+  }
 };
 
 // Counts over pictures whose every face is labelled.

@@ -7,9 +7,9 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "media/picture.hpp"
 #include "model/model.hpp"
 #include "system/parallel.hpp"
+#include "training/sample_picture.hpp"
 
 namespace facedir {
 namespace {
@@ -19,9 +19,9 @@ constexpr float kStoredCrowd = 1600;
 constexpr float kStoredFaceless = 640;
 
 LabelledFace label_of(const Sample& sample) {
-  LabelledFace face{*sample.box, std::nullopt, 0, sample.is_ignored};
-  if (const auto& angles = sample.angles) {
-    face.rotation = to_rotation({(*angles)[0], (*angles)[1], (*angles)[2]});
+  LabelledFace face{*sample.box, rotation_of(sample), 0, sample.is_ignored};
+  if (face.rotation) {
+    if (std::isnan((*sample.angles)[2])) face.slack = 12;
   } else if (const auto direction = from_name<Direction>(sample.label)) {
     // Angles are missing where the pose is too steep for the labelling model.
     constexpr std::array<Angles, 5> kSteep{{{-70, 0}, {70, 0}, {0, 45}, {0, -45}, {0, 0}}};
@@ -35,8 +35,8 @@ Photo load_photo(const Path& path, std::vector<LabelledFace> faces, bool is_exha
   if (faces.empty() && !is_exhaustive) {
     throw Error("{} has no box, which this recipe needs", path.string());
   }
-  const std::string bytes = read_picture_file(path);
-  const cv::Mat grey = decode_picture(bytes, path).pixels;
+  const SamplePicture read = read_sample({path}, 0);
+  const cv::Mat& grey = read.picture.pixels;
   Box kept = whole(grey);
   float scale = (faces.empty() ? kStoredFaceless : kStoredCrowd) / kept.size();
   for (const LabelledFace& face : faces) {
@@ -53,7 +53,7 @@ Photo load_photo(const Path& path, std::vector<LabelledFace> faces, bool is_exha
   cv::Mat stored;
   cv::resize(grey(to_cv(kept)), stored, {}, scale, scale, cv::INTER_AREA);
   for (LabelledFace& face : faces) face.box = face.box.moved(kept.top_left() * -1).scaled(scale);
-  return {Mipmap(stored), std::move(faces), is_exhaustive, fingerprint(path, bytes)};
+  return {Mipmap(stored), std::move(faces), is_exhaustive, read.fingerprint};
 }
 
 // Poses in one cell of this grid count as alike.

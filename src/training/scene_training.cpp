@@ -1,7 +1,7 @@
 #include "training/scene_training.hpp"
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
 #include "base/checksum.hpp"
 #include "base/error.hpp"
@@ -29,13 +29,6 @@ PhotoSet load_photos(const Dataset& data, Part part, const SceneOptions& options
     rooms = part == Part::train ? std::vector(rooms.begin(), cut) : std::vector(cut, rooms.end());
   }
   return {rows, rooms, options.threads};
-}
-
-template <typename Item>
-void add_sorted(std::vector<Item>& items, const std::vector<Item>& more) {
-  std::set<Item> all(items.begin(), items.end());
-  all.insert(more.begin(), more.end());
-  items.assign(all.begin(), all.end());
 }
 
 }  // namespace
@@ -106,7 +99,7 @@ std::vector<Subject> SceneTraining::hardest(
 }
 
 // Of all that a run learns from: pictures, labels and the model that it builds on.
-std::uint32_t SceneTraining::data_checksum(const Model& base) const {
+std::uint32_t SceneTraining::data_checksum(const Model& model) const {
   std::string text;
   for (const PhotoSet* set : {&training_, &validation_}) {
     for (const Photo& photo : set->photos()) {
@@ -118,8 +111,8 @@ std::uint32_t SceneTraining::data_checksum(const Model& base) const {
       }
     }
   }
-  if (const auto finder = base.networks.find("finder"); finder != base.networks.end()) {
-    for (const Layer& layer : finder->second.network.layers) {
+  for (const auto& [name, trained] : (options_.base != nullptr ? *options_.base : model).networks) {
+    for (const Layer& layer : trained.network.layers) {
       text += fmt::format("{}", fmt::join(std::span(layer.bias.data(), layer.bias.size()), " "));
     }
   }
@@ -135,8 +128,8 @@ void SceneTraining::train_into(Model& model, const SceneRecipe& recipe,
       .parallel_for = [&](std::size_t count,
                           const auto& work) { parallel_for(count, options_.threads, work); },
       .optimiser = Optimiser::muon,
-      .step = {options_.rate, 0.9F, 0.05F},
-      .normalise = true,
+      .step = {options_.rate.value_or(options_.base != nullptr ? 1e-4F : 0.004F), 0.9F, 0.05F},
+      .normalise = options_.base == nullptr,  // a saved network has that folded in
       .mixed_precision = true,
       .mirror_signs = recipe.mirror_signs,
       .schedule_epochs = options_.epochs};
@@ -178,6 +171,11 @@ void SceneTraining::train_into(Model& model, const SceneRecipe& recipe,
   randomise_by_fan_in(network, random);
   for (const Node head : network.heads())
     network.layers[head - 1].weights *= 0.1F;  // modest answers
+  for (Node node = 1; options_.base != nullptr && node <= network.last(); ++node) {
+    const Layer& learned = options_.base->networks.at(recipe.name).network.layer(node);
+    network.layers[node - 1].weights = learned.weights;
+    network.layers[node - 1].bias = learned.bias;
+  }
   BatchLearner learner(std::move(network), std::move(problem), batch);
   TrainingRun so_far;
   if (options_.resume) so_far = load_checkpoint(options_.checkpoint, settings, learner);
@@ -199,8 +197,8 @@ void SceneTraining::train_into(Model& model, const SceneRecipe& recipe,
   for (const PhotoSet* set : {&training_, &validation_}) {
     for (const Photo& photo : set->photos()) pictures.push_back(photo.fingerprint);
   }
-  add_sorted(model.pictures, pictures);
-  add_sorted(model.people, people_);
+  const Model before = options_.base != nullptr ? *options_.base : model;
+  record_what_was_seen(model, people_, pictures, &before);
 }
 
 }  // namespace facedir

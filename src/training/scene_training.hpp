@@ -19,8 +19,9 @@ struct SceneOptions {
   int epoch_size = 25600;  // scenes
   std::uint64_t seed = 1;
   int threads = 1;
-  float rate = 0.004F;
-  Path checkpoint;  // if set, written after every epoch
+  std::optional<float> rate;
+  const Model* base = nullptr;  // if set, its network of the recipe's name goes on learning
+  Path checkpoint;              // if set, written after every epoch
   bool resume = false;
   std::function<void()> on_start;  // called once the data is loaded
 };
@@ -60,7 +61,7 @@ class SceneTraining {
  private:
   Batch draw_validation(const SceneRecipe& recipe) const;
   Matrix run(const Network& network, const Matrix& inputs) const;
-  std::uint32_t data_checksum(const Model& base) const;
+  std::uint32_t data_checksum(const Model& model) const;
 
   SceneOptions options_;
   PhotoSet training_;

@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "face/verdict.hpp"
 #include "media/picture_formats.hpp"
 #include "training/classifier_training.hpp"
+#include "training/sample_picture.hpp"
 
 namespace facedir {
 namespace {
@@ -16,14 +19,35 @@ void tell(const TrainingObserver& observer, fmt::format_string<Values...> format
   if (observer.note) observer.note(fmt::format(format, std::forward<Values>(values)...));
 }
 
-Dataset load_labelled(const Path& source, Task task, const TrainingObserver& observer) {
-  Dataset data = load_dataset(source, task);
+void tell_some(const TrainingObserver& observer, const std::vector<std::string>& messages) {
+  constexpr std::size_t kMost = 20;
+  for (const std::string& message : std::span(messages).first(std::min(messages.size(), kMost))) {
+    tell(observer, "{}", message);
+  }
+  if (messages.size() > kMost) tell(observer, "and likewise for {} more", messages.size() - kMost);
+}
+
+Dataset load_labelled(const std::vector<Path>& sources, const DataChoices& choices,
+                      const TrainingObserver& observer) {
+  Dataset data = load_datasets(sources, choices.task);
+  const std::string name = data.source.string();
+  if (choices.uses_angles) {
+    if (choices.task != Task::direction) throw UsageError("angles can only teach the direction");
+    bool has_angles = false;
+    for (Sample& sample : data.samples) {
+      const std::optional<Rotation> rotation = rotation_of(sample);
+      has_angles = has_angles || rotation;
+      if (rotation && sample.label.empty()) sample.label = direction_of(*rotation);
+    }
+    if (!has_angles) throw Error("no row of {} has a yaw and a pitch", name);
+  }
   const bool has_parts = data.has_parts();
   const auto unusable = std::erase_if(data.samples, [&](const Sample& sample) {
-    return sample.label.empty() || (has_parts && !sample.part);
+    return sample.label.empty() || sample.is_ignored || (has_parts && !sample.part);
   });
-  if (data.samples.empty()) throw Error("no row of {} has a direction", source.string());
-  tell(observer, "{}: {} pictures{}", source.string(), data.samples.size(), describe(data.skipped));
+  if (data.samples.empty())
+    throw Error("no row of {} has a direction; --angles learns from angles", name);
+  tell(observer, "{}: {} pictures{}", name, data.samples.size(), describe(data.skipped));
   if (unusable > 0) tell(observer, "left out {} rows without a direction or a split", unusable);
   return data;
 }
@@ -57,23 +81,49 @@ void require_classes(const EncodedSet& set) {
   for (const Sample& sample : set.data.samples) {
     if (learned.contains(sample.label)) continue;
     throw Error("the class '{}', as of {}, has no training picture{}", sample.label,
-                sample.path.string(), set.input == Input::face ? " in which a face was found" : "");
+                sample.path.string(),
+                set.input() == Input::face ? " in which a face was found" : "");
   }
+}
+
+// At most one of two labels for one face is right, and nothing tells which.
+void drop_contradictions(EncodedSet& set, const TrainingObserver& observer) {
+  std::map<std::pair<std::uint64_t, std::array<float, 2>>, std::vector<std::size_t>> copies;
+  for (std::size_t row = 0; row < set.fingerprints.size(); ++row) {
+    const Box box = set.data.samples[row].box.value_or(Box{});
+    copies[{set.fingerprints[row], {box.x, box.y}}].push_back(row);
+  }
+  std::vector<std::string> messages;
+  for (const auto& [picture, rows] : copies) {
+    const Sample& first = set.data.samples[rows[0]];
+    const auto other = std::ranges::find_if(
+        rows, [&](std::size_t row) { return set.data.samples[row].label != first.label; });
+    if (other == rows.end()) continue;
+    const Sample& second = set.data.samples[*other];
+    messages.push_back(
+        fmt::format("the same picture has two labels, so it is left out: '{}' as {} and '{}' as {}",
+                    first.label, first.path.string(), second.label, second.path.string()));
+    for (const std::size_t row : rows) set.data.samples[row].part.reset();
+  }
+  tell_some(observer, messages);
+  if (!messages.empty() && !set.data.has_parts()) throw Error("every picture has two labels");
 }
 
 // A picture on both sides makes the figures look better than they are. Where we divided the data,
 // its copies join the first; where the user did, only they know which side it belongs on.
-void keep_copies_together(EncodedSet& set, bool is_our_split, const TrainingObserver& observer) {
+void keep_copies_together(EncodedSet& set, const std::set<Part>& our_parts,
+                          const TrainingObserver& observer) {
   std::map<std::uint64_t, const Sample*> firsts;
   int moved = 0;
   for (std::size_t index = 0; index < set.fingerprints.size(); ++index) {
     Sample& sample = set.data.samples[index];
+    if (!sample.part) continue;
     const Sample& first = *firsts.try_emplace(set.fingerprints[index], &sample).first->second;
     if (first.part == sample.part) continue;
-    const std::string message =
-        fmt::format("the same picture is in both {} and {}: {} and {}", name_of(*first.part),
-                    name_of(*sample.part), first.path.string(), sample.path.string());
-    if (!is_our_split) throw Error("{}", message);
+    if (!our_parts.contains(*first.part) || !our_parts.contains(*sample.part)) {
+      throw Error("the same picture is in both {} and {}: {} and {}", name_of(*first.part),
+                  name_of(*sample.part), first.path.string(), sample.path.string());
+    }
     if (moved++ == 0) {
       tell(observer, "{} is a copy of {}", sample.path.string(), first.path.string());
     }
@@ -82,28 +132,62 @@ void keep_copies_together(EncodedSet& set, bool is_our_split, const TrainingObse
   if (moved > 0) tell(observer, "kept {} copies in the same part as their originals", moved);
 }
 
+// Returns the parts that were divided here and not by the user.
+std::set<Part> divide(Dataset& data, const DataChoices& choices, std::uint64_t seed,
+                      const TrainingObserver& observer) {
+  if (!choices.validation.empty()) {
+    if (choices.split) throw UsageError("--validation leaves nothing for --split to divide");
+    data = as_part(std::move(data), Part::train);
+    const Dataset validation =
+        as_part(load_labelled({choices.validation}, choices, observer), Part::validation);
+    data.samples.insert(data.samples.end(), validation.samples.begin(), validation.samples.end());
+    return {};
+  }
+  const SplitBy by = suitable_split(data, choices);
+  if (!data.has_parts() || choices.split) {
+    assign_parts(data, by, true, seed);
+    tell(observer, "split by {}", name_of(by));
+    return {Part::train, Part::validation, Part::test};
+  }
+  if (!data.only(Part::validation).samples.empty()) return {};
+  Dataset training = as_part(data, Part::train);
+  assign_parts(training, by, false, seed);
+  std::erase_if(data.samples, [](const Sample& sample) { return sample.part == Part::train; });
+  data.samples.insert(data.samples.begin(), training.samples.begin(), training.samples.end());
+  tell(observer, "there is no validation part, so a fifth of the training part is one, by {}",
+       name_of(by));
+  return {Part::train, Part::validation};
+}
+
 EncodedSet encode_suitably(const Dataset& data, const DataChoices& choices,
                            const RecipeChoices& recipe, const TrainingObserver& observer) {
   const bool is_classic = data.is_cmu() || recipe.name == RecipeName::book;
-  const Input input = choices.input.value_or(is_classic ? Input::frame : Input::face);
-  EncodedSet set = encode_set(data, input, choices.threads, observer.reading);
+  const Encoding encoding =
+      recipe.base != nullptr
+          ? recipe.base->main().encoding
+          : encoding_for(choices.input.value_or(is_classic ? Input::frame : Input::face));
+  if (choices.input && choices.input != input_of(encoding)) {
+    throw UsageError("the model to start from has the input '{}'", name_of(input_of(encoding)));
+  }
+  EncodedSet set = encode_set(data, encoding, choices.threads, observer.reading);
   const auto faceless = std::ranges::count(set.has_input, 0);
-  if (!choices.input && 2 * faceless > std::ssize(data.samples)) {
+  if (!choices.input && recipe.base == nullptr && 2 * faceless > std::ssize(data.samples)) {
     tell(observer, "most of the pictures show no face, so the network sees the whole frame");
-    return encode_set(data, Input::frame, choices.threads, observer.reading);
+    return encode_set(data, kFrameEncoding, choices.threads, observer.reading);
   }
+  std::vector<std::string> messages;
   for (std::size_t index = 0; index < data.samples.size(); ++index) {
-    if (set.has_input[index] != 0) continue;
-    tell(observer, "no face found in {}", data.samples[index].path.string());
+    if (set.has_input[index] == 0)
+      messages.push_back("no face found in " + data.samples[index].path.string());
   }
+  tell_some(observer, messages);
   return set;
 }
 
 }  // namespace
 
-void require_safe_output(const Path& output, OutputKind kind, const DataChoices& choices) {
-  require_apart(output, choices.data);
-  require_apart(output, choices.validation);
+void require_safe_output(const Path& output, OutputKind kind, const std::vector<Path>& inputs) {
+  for (const Path& input : inputs) require_apart(output, input);
   if (is_picture_file(output)) {
     throw Error("not writing {}: that is a picture's name, and may be an input", output.string());
   }
@@ -113,20 +197,12 @@ void require_safe_output(const Path& output, OutputKind kind, const DataChoices&
 
 EncodedSet prepare_data(const DataChoices& choices, const RecipeChoices& recipe,
                         const TrainingObserver& observer) {
-  Dataset data = load_labelled(choices.data, choices.task, observer);
-  const bool is_our_split = choices.validation.empty() && (!data.has_parts() || choices.split);
-  if (!choices.validation.empty()) {
-    data = as_part(std::move(data), Part::train);
-    const Dataset validation =
-        as_part(load_labelled(choices.validation, choices.task, observer), Part::validation);
-    data.samples.insert(data.samples.end(), validation.samples.begin(), validation.samples.end());
-  } else if (is_our_split) {
-    const SplitBy by = suitable_split(data, choices);
-    assign_parts(data, by, true, recipe.seed);
-    tell(observer, "split by {}", name_of(by));
-  }
+  Dataset data = load_labelled(choices.data, choices, observer);
+  const std::set<Part> our_parts = divide(data, choices, recipe.seed, observer);
   EncodedSet set = encode_suitably(data, choices, recipe, observer);
-  keep_copies_together(set, is_our_split, observer);
+  set.uses_angles = choices.uses_angles;
+  drop_contradictions(set, observer);
+  keep_copies_together(set, our_parts, observer);
   require_classes(set);
   return set;
 }

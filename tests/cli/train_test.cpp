@@ -163,6 +163,116 @@ TEST_CASE("a table's box, and not a larger bystander, is what is learned and eva
         1);
 }
 
+TEST_CASE("the default recipe is ended by early stopping, and its history has both accuracies") {
+  const TempFolder folder;
+  CHECK_HAS(train_samples(folder / "m", {"--history", folder / "h.csv"}).out, "epochs: early");
+  train_samples(folder / "b",
+                {"--recipe", "book", "--epochs", "300", "--history", folder / "b.csv"});
+  const Words lines = lines_of(contents(folder / "b.csv"));
+  CHECK(lines[0].ends_with("validation_accuracy,training_accuracy"));
+  CHECK(std::stod(lines[1].substr(lines[1].rfind(',') + 1)) < 0.6);
+  CHECK(lines.back().ends_with(",1,1"));
+  facedir({"inspect", folder / "m", "--history", folder / "again.csv"});
+  CHECK(lines_of(contents(folder / "again.csv")).at(1) ==
+        lines_of(contents(folder / "h.csv")).at(1));
+}
+
+TEST_CASE("--from goes on where a model stopped, with its recipe, and takes new classes") {
+  const TempFolder folder;
+  for (const Words& options :
+       {Words{"--recipe", "book", "--hidden", "5"}, Words{"--learner", "delta"}, Words{}}) {
+    Words first = options;
+    first.insert(first.end(), {"--epochs", "300"});
+    const std::string network = lines_of(train_samples(folder / "a", first).out).at(0);
+    const Finished more =
+        train_samples(folder / "b", {"--from", folder / "a", "--epochs", "1", "--rate", "1e-6"});
+    CHECK(lines_of(more.out).at(0) == network);
+    CHECK_HAS(more.out, "training    100.0%");
+  }
+  for (int number = 1; number <= 5; ++number) {
+    folder.write(fmt::format("own/up/{}.png", number), sample("up", number));
+    folder.write(fmt::format("own/door/{}.png", number), sample("left", number));
+  }
+  CHECK_HAS(
+      facedir({"train", folder / "own", "--from", folder / "a", "--output", folder / "c"}).out,
+      "960-30-2 sigmoid on the whole frame");
+  CHECK(inspected(folder / "c")["pictures_seen"] >= inspected(folder / "a")["pictures_seen"]);
+}
+
+TEST_CASE("an option that would be ignored, or cannot work, is refused") {
+  const TempFolder folder;
+  for (const auto& [options, message] : std::vector<std::pair<Words, std::string>>{
+           {{"--epoch-size", "9"}, "--epoch-size is for --recipe finder"},
+           {{"--recipe", "finder"}, "--input is for 960-input"},
+           {{"--recipe", "pose", "--task", "person"}, "--task is for 960-input"},
+           {{"--recipe", "default", "--momentum", "1"}, "must be below 1"},
+           {{"--hidden", "0", "--prune"}, "there are none"},
+           {{"--validation", samples_folder(), "--split", "time"}, "nothing for --split"},
+           {{"--from", "classic", "--hidden", "3"}, "sets the hidden layers"},
+           {{"--from", "general", "--recipe", "book"}, "no 960-input network"}}) {
+    const Finished run = train_samples(folder / "m", options);
+    CHECK(run.status == 2);
+    CHECK_HAS(run.err, message);
+  }
+  CHECK_HAS(facedir({"eval", samples_folder(), "--folds", "2", "--min-face", "0.1"}).err,
+            "--min-face does not apply");
+}
+
+TEST_CASE("copies, contradictions and labels that mean nothing are each told") {
+  const TempFolder folder;
+  const auto trained = [&](const char* name) {
+    return facedir(
+        {"train", folder / name, "--input", "frame", "--epochs", "60", "--output", folder / "m"});
+  };
+  for (int number = 1; number <= 10; ++number) {
+    for (const char* direction : {"left", "up"}) {
+      folder.write(fmt::format("copies/{}/{}.png", direction, number), sample(direction));
+      folder.write(fmt::format("both/{}/{}.png", direction, number), sample(direction, number));
+    }
+    for (const char* direction : {"left", "right", "up", "straight"}) {
+      folder.write(fmt::format("noise/{}/{}{}.png", number % 2, direction, number),
+                   sample(direction, number));
+    }
+  }
+  folder.write("both/up/wrong.png", sample("left", 3));
+  CHECK_HAS(trained("copies").out, "validation  none, so nothing tells");
+  const Finished both = trained("both");
+  CHECK_HAS(both.err, "two labels, so it is left out: 'left' as");
+  CHECK(!has(both.out, "chance"));
+  CHECK_HAS(trained("noise").out, "no better than chance");
+}
+
+TEST_CASE("--angles learns directions from rows that have none") {
+  const TempFolder folder;
+  std::string table = "path,yaw,pitch\n";
+  for (int number = 1; number <= 10; ++number) {
+    for (const auto& [direction, angles] :
+         {std::pair{"left", "-50,0"}, {"up", "3,40"}, {"straight", "0,0"}}) {
+      table += fmt::format("{},{}\n", sample_path(direction, number).string(), angles);
+    }
+  }
+  Words words{"train", folder.write("t.csv", table), "--epochs", "100", "--output", folder / "m"};
+  CHECK_HAS(facedir(words).err, "--angles learns from angles");
+  words.emplace_back("--angles");
+  const std::string summary = facedir(words).out;
+  CHECK_HAS(summary, "classes     left, up, straight");
+  CHECK_HAS(summary, "test        100.0% (6 of 6)");
+}
+
+TEST_CASE("eval compares several models on one chart") {
+  const TempFolder folder;
+  for (const char* units : {"3", "30"})
+    train_samples(folder / units, {"--hidden", units, "--epochs", "5"});
+  const auto figures = facedir({"eval", samples_folder(), "--model", folder / "3", folder / "30",
+                                "--model", "classic", "--report", folder / "r", "--format", "json"})
+                           .json();
+  CHECK(figures.size() == 3);
+  for (const auto& entry : figures)
+    CHECK_HAS(contents(folder / "r/curves.svg"), entry["model"].get<std::string>() + '<');
+  CHECK_HAS(contents(folder / "r/index.html"), "960-3-4 sigmoid");
+  CHECK(lines_of(contents(folder / "r/history.csv")).back().ends_with("/30"));
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "data/fingerprint.hpp"
 #include "data/split.hpp"
 #include "data/table.hpp"
 #include "support/support.hpp"
@@ -37,7 +38,6 @@ TEST_CASE("a CMU tree gives each picture once, labelled for any task") {
   CHECK(load_dataset(folder.path(), Task::person).classes() == Words{"p0", "p1"});
   CHECK(load_dataset(folder.path(), Task::sunglasses).classes() == Words{"open", "sunglasses"});
   CHECK(load_dataset(folder.path(), Task::expression).classes() == Words{"happy", "sad"});
-  CHECK(fingerprint("a/p0_up_sad_open_4.pgm", "x") == fingerprint("P0_up_sad_open.png", "y"));
 }
 
 TEST_CASE("class folders may have any names, clutter and loops") {
@@ -105,7 +105,7 @@ TEST_CASE("a table's fault is named with its row") {
   const auto fault = [](const char* text) { return error_of([&] { parse_table(text, "t.csv"); }); };
   CHECK_HAS(fault("file,direction\na,up"), "column named 'path'");
   CHECK_HAS(fault("path,yaw,pitch,roll\r\n\r\na,1,two,3"), "row 3: pitch is 'two'");
-  CHECK_HAS(fault("path,yaw,pitch,roll\na,1,nan,3"), "pitch is 'nan'");
+  CHECK_HAS(fault("path,yaw,pitch,roll\na,1,inf,3"), "pitch is 'inf'");
   CHECK_HAS(fault("path,split\na,dev"), "'dev' is not one of");
   CHECK_HAS(fault("path,direction\na,b,up"), "more cells");
 }
@@ -136,6 +136,58 @@ TEST_CASE("a recording is validated on a later stretch of each take") {
   std::string parts;
   for (const Sample& one : data.samples) parts += std::to_string(static_cast<int>(*one.part));
   CHECK(parts == "00000011220000001122");
+}
+
+TEST_CASE("a fingerprint follows the pixels, and not the file") {
+  const auto print = [](const Path& name, const std::string& bytes, int enough_pixels = 0) {
+    return fingerprint(name, bytes, decode_picture(bytes, name, {enough_pixels}));
+  };
+  const std::string small = contents(sample_path("up"));
+  const std::string large = encode_picture(cv::repeat(sample("up"), 9, 9), ".jpg");
+  for (const std::string& bytes : {small, large}) {
+    const std::string commented = std::string(bytes).insert(2, std::string("\xff\xfe\0\4hi", 6));
+    for (const int pixels : {0, 100, 512})
+      CHECK(print("a", bytes) == print("b", commented, pixels));
+  }
+  CHECK(print("a", small) == print("a", encode_picture(sample("up"), ".png")));
+  CHECK(print("a/p0_up_sad_open_4.pgm", small) == print("P0_up_sad_open.png", large));
+
+  // Adding the generator polynomial changes neither the size nor the CRC-32.
+  const std::string first = "P5 8 1 255 ABCDEFGH";
+  std::string second = first;
+  for (int at = 0; at < 5; ++at)
+    second[12 + at] = static_cast<char>(second[12 + at] ^ "\x41\x06\x71\xdb\x01"[at]);
+  CHECK(fingerprint("a", first, {}, "size-crc32") == fingerprint("a", second, {}, "size-crc32"));
+  CHECK(print("a", first) != print("a", second));
+}
+
+TEST_CASE("folders named for the parts hold class folders") {
+  const TempFolder folder;
+  for (const char* name :
+       {"a/train/Rest/1.pgm", "a/train/cat/1.pgm", "a/Val/cat/1.pgm", "a/test/cat/1.pgm",
+        "b/train/1.pgm", "b/car/1.pgm", "c/train/1.pgm", "c/test/1.pgm"}) {
+    folder.write(name, kTinyPgm);
+  }
+  const Dataset data = load_dataset(folder / "a");
+  CHECK(data.classes() == Words{"cat", "rest"});
+  CHECK(data.only(Part::train).samples.size() == 2);
+  CHECK(data.only(Part::validation).samples.size() == 1);
+  CHECK(data.only(Part::test).samples.size() == 1);
+  CHECK(load_dataset(folder / "b").classes() == Words{"car", "train"});
+  CHECK_HAS(error_of([&] { load_dataset(folder / "c"); }), "one folder per class");
+}
+
+TEST_CASE("any angle may be missing, as a cell or as a column") {
+  const TempFolder folder;
+  for (const char* table : {"path,yaw,pitch\na,1,2\n", "path,yaw,pitch,roll\na,1,2,NA\n"}) {
+    const cv::Vec3f angles =
+        load_dataset(folder.write("t.csv", table)).samples.at(0).angles.value();
+    CHECK(angles[1] == 2);
+    CHECK(std::isnan(angles[2]));
+  }
+  CHECK(std::isnan(load_dataset(folder.write("t.csv", "path,yaw,pitch\na,,2\n"))
+                       .samples.at(0)
+                       .angles.value()[0]));
 }
 
 TEST_CASE("a list never takes a namesake for a missing photo") {

@@ -111,6 +111,7 @@ TEST_CASE("the delta rule reaches the least-squares solution") {
 class ScriptedLearner : public Learner {
  public:
   double run_epoch() override { return 1.0 / ++epochs_; }
+  std::optional<double> training_accuracy() const override { return std::nullopt; }
   std::optional<Score> validate() override { return Score{kErrors.at(epochs_ - 1), 0}; }
   std::function<Network()> snapshot() override {
     return [epochs = epochs_] { return Network{{1, 1, epochs}, {}}; };
@@ -134,6 +135,7 @@ TEST_CASE("each stopping rule ends training at the right epoch, with the right w
   check({.epochs = 8}, StopReason::epochs, 8, 4, {});
   check({.patience = 1}, StopReason::patience, 3, 2, {});
   check({.patience = 3}, StopReason::patience, 7, 4, {});
+  check({.patience = 3, .min_gain = 0.5}, StopReason::patience, 5, 4, {});
   check({.training_error = 0.2}, StopReason::training_error, 5, 5, {});
   check({.validation_error = 0.35}, StopReason::validation_error, 4, 4, {});
   check({}, StopReason::interrupted, 3, 2,

@@ -66,7 +66,7 @@ TEST_CASE("no picture leaves the denominator, and names stay text in the report"
             {{markup, "up"}, {}, "unreadable"},
             {{sample_path("up"), markup}, answer_of("up")}}},
           model);
-  const auto figures = nlohmann::json::parse(metrics_json(metrics));
+  const auto figures = metrics_json(metrics);
   CHECK(figures["accuracy"] == 0.2);
   CHECK(figures["found"] == 3);
   CHECK(figures["angle_error"]["yaw"] == 10);
@@ -74,7 +74,7 @@ TEST_CASE("no picture leaves the denominator, and names stay text in the report"
   CHECK(figures["confusion"]["counts"][0].get<std::vector<int>>() == std::vector{1, 0, 1, 0, 1, 0});
   CHECK(figures["misread"].size() == 4);
   CHECK_HAS(metrics_text(metrics), "the model has no class '<script>");
-  const std::string page = html_report(metrics, model);
+  const std::string page = html_report({metrics, metrics}, {model, model});
   CHECK(!has(page, "<script"));
   CHECK_HAS(page, "&lt;script&gt;&quot;&amp;");
   CHECK_HAS(page, "stopped: ");

@@ -17,7 +17,7 @@ namespace facedir::bench {
 namespace {
 
 Examples examples_of(const std::string& source) {
-  const EncodedSet set = encode_set(load_dataset(source), Input::frame, 1);
+  const EncodedSet set = encode_set(load_dataset(source), kFrameEncoding, 1);
   const std::vector<std::string> classes = set.data.classes();
   Examples examples{set.inputs, Matrix::Constant(set.inputs.rows(), 4, 0.1F)};
   for (int row = 0; row < examples.size(); ++row) {

@@ -23,8 +23,8 @@ using Face = BasicFace<cv::Rect2f>;
 // A loaded model. Any number of threads may use one at once, and copies share it.
 class Detector {
  public:
-  // `model` is "general", "classic" or a model file. `min_face` is the smallest face to look for,
-  // as a share of a picture's long side; 0 means 1/24.
+  // `model` is "general", "classic", "classic-face" or a model file. `min_face` is the smallest
+  // face to look for, as a share of a picture's long side; 0 means 1/48, and 1/24 in video.
   explicit Detector(const std::string& model = "general", float min_face = 0);
 
   // The names that go with Face::scores.
