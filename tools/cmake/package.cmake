@@ -14,6 +14,8 @@ install(FILES tools/cmake/facedir-config.cmake tools/cmake/opencv.cmake
               ${PROJECT_BINARY_DIR}/facedir-config-version.cmake DESTINATION ${config_folder})
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY models TYPE DOC PATTERN *.model EXCLUDE)
+install(FILES datasets/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/datasets)
 
 # The program writes these itself, from its own options.
 install(CODE "
@@ -28,7 +30,8 @@ install(FILES ${PROJECT_BINARY_DIR}/facedir.bash RENAME facedir
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The facedir maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "Finds faces in pictures, videos and cameras, and says whether each \
-points left,\nright, up, down or straight. Includes the models, a trainer and a C++ library.")
+points left,\nright, up, down or straight. Includes the models, a trainer and a C++ library.\n\
+The models were trained on WIDER FACE (CC BY-NC-ND 4.0), and are for non-commercial use only.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
