@@ -30,9 +30,7 @@ facedir_folder(media facedir_system facedir_image facedir::opencv_imgproc facedi
 facedir_folder(data facedir_media facedir_learn ${FACEDIR_LIBRARY_csv})
 facedir_folder(training facedir_data)
 facedir_folder(report facedir_training)
-facedir_folder(desktop facedir_report X11::X11 X11::Xtst)
-
-set_source_files_properties(desktop/keyboard.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+facedir_folder(desktop facedir_report)
 
 # The installed library. Only the API is visible in it.
 add_library(facedir SHARED api/facedir.cpp)
@@ -76,6 +74,10 @@ facedir_module(video ${FACEDIR_LIBRARY_avformat} ${FACEDIR_LIBRARY_avcodec} ${FA
                ${FACEDIR_LIBRARY_swscale} ${FACEDIR_LIBRARY_swresample} facedir::opencv_imgproc)
 facedir_module(camera facedir::opencv_videoio)
 facedir_module(window facedir::opencv_highgui)
+facedir_module(desktop X11::X11 X11::Xtst X11::Xext X11::Xrandr X11::X11_xcb X11::xkbcommon
+               X11::xkbcommon_X11 facedir::evdev)
+set_target_properties(facedir_desktop_module PROPERTIES UNITY_BUILD OFF)  # Xlib's macros
+facedir_module(sound ALSA::ALSA)
 facedir_module(yunet facedir::opencv_objdetect facedir::opencv_imgproc)
 facedir_module(onnx facedir_model ${FACEDIR_LIBRARY_onnx_proto} ${FACEDIR_LIBRARY_protobuf})
 target_compile_definitions(facedir_onnx_module PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)

@@ -8,9 +8,10 @@ set_source_files_properties(support/main.cpp support/screen.cpp PROPERTIES SKIP_
 
 # These link the core and nothing else.
 file(GLOB core_sources CONFIGURE_DEPENDS nn/*_test.cpp live/*_test.cpp learn/*_test.cpp)
-add_executable(facedir_core_tests ${core_sources} support/canvas.cpp)
+add_executable(facedir_core_tests ${core_sources} support/canvas.cpp support/puppet.cpp
+               support/simulated_user.cpp)
 target_link_libraries(facedir_core_tests PRIVATE facedir_test_support)
-foreach(name nn tracking learn)
+foreach(name nn tracking steering learn)
   add_test(NAME ${name} COMMAND facedir_core_tests --test-suite=${name})
   set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
@@ -20,11 +21,16 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(REMOVE_ITEM sources ${core_sources})
-add_executable(facedir_tests ${sources} support/loopback.cpp support/screen.cpp support/support.cpp)
-target_link_libraries(facedir_tests PRIVATE facedir_test_support facedir_desktop facedir facedir::opencv_dnn)
+add_executable(facedir_tests ${sources} support/loopback.cpp support/puppet.cpp support/screen.cpp
+               support/support.cpp)
+target_link_libraries(facedir_tests PRIVATE facedir_test_support facedir_desktop facedir facedir::opencv_dnn
+                      X11::X11)
 set_target_properties(facedir_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 add_library(kill_on_write MODULE support/kill_on_write.cpp)
-add_dependencies(facedir_tests facedir_program kill_on_write)
+add_library(mock_uinput MODULE support/mock_uinput.cpp)
+target_link_libraries(mock_uinput PRIVATE facedir::evdev)
+set_target_properties(mock_uinput PROPERTIES CXX_VISIBILITY_PRESET default)
+add_dependencies(facedir_tests facedir_program kill_on_write mock_uinput)
 
 # After its name come the data sets that a suite needs.
 function(facedir_suite name)
@@ -32,7 +38,7 @@ function(facedir_suite name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endfunction()
 
-foreach(name base image model data face scenes report threads classify train usage video decoding live signals)
+foreach(name base image model data face scenes report threads classify train usage video decoding live desktop signals)
   facedir_suite(${name})
 endforeach()
 facedir_suite(real-cmu cmu/trainset)

@@ -6,8 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake make libopencv-{core,imgproc,imgcodecs,videoio,highgui,objdetect,dnn}-dev
   lib{avformat,swscale,swresample,jpeg,png,exif,tiff,webp,heif}-dev
   libeigen3-dev libboost-program-options-dev libfmt-dev nlohmann-json3-dev
-  libcsv-dev libxxhash-dev libonnx-dev libprotobuf-dev libxtst-dev doctest-dev)
-test_packages=(ffmpeg imagemagick xvfb curl zip unzip)
+  libcsv-dev libxxhash-dev libonnx-dev libprotobuf-dev doctest-dev
+  lib{xtst,xext,xrandr,x11-xcb,xkbcommon-x11,evdev,asound2}-dev)
+test_packages=(ffmpeg imagemagick xvfb openbox x11-xkb-utils curl zip unzip)
 # Since Debian 13, the encoder that the tests make HEIC files with is a package of its own.
 if grep -qsE '^(1[3-9]|[a-z]+/sid)' /etc/debian_version; then test_packages+=(libheif-plugin-x265); fi
 

@@ -1,10 +1,9 @@
 #include "cli/calibration_options.hpp"
 
-#include <cstdlib>
-
 #include "base/checksum.hpp"
 #include "base/passwords.hpp"
 #include "cli/console.hpp"
+#include "cli/profiles.hpp"
 #include "data/output_kinds.hpp"
 #include "media/source.hpp"
 
@@ -13,15 +12,10 @@ namespace {
 
 // One file for each source, since a centre belongs to a camera's place.
 Path usual_file(const std::string& source) {
-  const char* settings = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  const Path folder = settings != nullptr && *settings != 0
-                          ? Path(settings)
-                          : Path(home != nullptr ? home : ".") / ".config";
   const bool is_file = kind_of_source(source) == SourceKind::file;
   const std::string key =
       is_file ? weakly_canonical(absolute(Path(source))).string() : without_password(source);
-  return folder / "facedir" / fmt::format("calibration-{:08x}.json", checksum(key));
+  return settings_folder() / fmt::format("calibration-{:08x}.json", checksum(key));
 }
 
 }  // namespace
@@ -67,10 +61,27 @@ void CalibrationOptions::require_savable() const {
   require_replaceable(file_, OutputKind::calibration);
 }
 
-void CalibrationOptions::save(const Calibration& calibration) const {
-  write_file(file_, serialise(calibration));
+bool CalibrationOptions::save(const Calibration& calibration) const {
+  std::vector<std::string> missing;
+  for (std::size_t index = 0; index < calibration.range.size(); ++index) {
+    if (!calibration.range.at(index)) missing.push_back(name_of(static_cast<Direction>(index)));
+  }
+  if (!missing.empty()) {
+    say(fmt::format(
+        "going on without calibrating {}: a direction needs a turn of 4°, unlike its neighbours'",
+        fmt::join(missing, ", ")));
+  }
+  if (!calibration.has_range()) return false;
+  try {
+    require_savable();
+    write_file(file_, serialise(calibration));
+  } catch (const std::runtime_error& failure) {
+    say(fmt::format("calibrated for this run alone: {}", failure.what()));
+    return false;
+  }
   say(fmt::format("calibrated: centre at yaw {:.0f}, pitch {:.0f}; saved in {}",
                   calibration.centre.yaw, calibration.centre.pitch, file_.string()));
+  return missing.empty();
 }
 
 }  // namespace facedir

@@ -19,7 +19,9 @@ class CalibrationOptions {
 
   bool wants_prompts() const { return is_asked_; }
   void require_savable() const;
-  void save(const Calibration& calibration) const;
+
+  // Says what was learned, and saves it if that is any direction. Returns whether all went well.
+  bool save(const Calibration& calibration) const;
 
  private:
   bool is_asked_ = false;

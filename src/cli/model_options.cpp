@@ -2,7 +2,6 @@
 
 #include "cli/console.hpp"
 #include "data/model_file.hpp"
-#include "desktop/keyboard.hpp"
 #include "media/picture.hpp"
 #include "modules/modules.hpp"
 #include "system/pool.hpp"
@@ -76,7 +75,7 @@ void CameraOptions::declare(Options& options) {
 
 bool CameraOptions::wants_window() const {
   if (no_window) return false;
-  if (has_display()) return true;
+  if (desktop_module().has_display()) return true;
   say("there is no display, so carrying on without a window");
   return false;
 }

@@ -45,7 +45,7 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return boost::split(parts, text, [separator](char letter) { return letter == separator; });
 }
 
-std::vector<std::string> Options::parse(const std::vector<std::string>& words) const {
+std::vector<std::string> Options::parse(const std::vector<std::string>& words) {
   const po::options_description description = describe_options(options_);
   // No abbreviations: a later option would change what they mean.
   const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
@@ -65,16 +65,22 @@ std::vector<std::string> Options::parse(const std::vector<std::string>& words) c
     const std::string text = given.value.empty() ? "" : given.value.front();
     if (given.position_key >= 0) {
       arguments.push_back(text);
-      continue;
-    }
-    const Option& option = *std::ranges::find(options_, given.string_key, &Option::name);
-    try {
-      option.set(text);
-    } catch (const Error& failure) {
-      throw UsageError("--{}: {}{}", option.name, failure.what(), suggestion(text, option.choices));
+    } else {
+      set({given.string_key, text});
     }
   }
   return arguments;
+}
+
+void Options::set(const Setting& setting) {
+  const auto& [name, text] = setting;
+  const Option& option = *std::ranges::find(options_, name, &Option::name);
+  try {
+    option.set(text);
+  } catch (const Error& failure) {
+    throw UsageError("--{}: {}{}", name, failure.what(), suggestion(text, option.choices));
+  }
+  settings_.push_back(setting);
 }
 
 std::string Options::table() const {

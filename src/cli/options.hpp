@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "base/error.hpp"
@@ -112,13 +113,20 @@ class Options {
   }
 
   // Sets the fields, and returns the words that are not options. Throws UsageError.
-  std::vector<std::string> parse(const std::vector<std::string>& words) const;
+  std::vector<std::string> parse(const std::vector<std::string>& words);
+
+  // An option's name and text.
+  using Setting = std::pair<std::string, std::string>;
+  void set(const Setting& setting);
+  const std::vector<Setting>& settings() const { return settings_; }  // so far, in order
+  std::vector<Setting> take_settings() { return std::exchange(settings_, {}); }
 
   const std::vector<Option>& all() const { return options_; }
   std::string table() const;
 
  private:
   std::vector<Option> options_;
+  std::vector<Setting> settings_;
 };
 
 // "; did you mean 'x'?" for the nearest of the names, if any is near.

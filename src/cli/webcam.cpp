@@ -2,8 +2,11 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/model_options.hpp"
+#include "cli/profiles.hpp"
 #include "cli/steering.hpp"
 #include "data/output_kinds.hpp"
+#include "desktop/chimes.hpp"
+#include "desktop/indicator.hpp"
 #include "desktop/preview.hpp"
 #include "media/opencv_bridge.hpp"
 #include "report/annotated_video.hpp"
@@ -19,9 +22,17 @@ class Webcam : public Command {
     options.value("format", "F", format_, "rows as (default: text, or none beside a window)");
     camera_.declare(options);
     options.value("every", "N", every_, "use every nth frame", {1});
-    options.flag("no-smoothing", is_unsmoothed_, "give each frame's own angles");
+    options.flag("no-smoothing", is_unsmoothed_,
+                 "judge events and keys by each frame's own angles");
     options.value("record", "FILE.mp4", record_, "save the video with boxes and arrows");
     options.flag("events", prints_events_, "print only entering and leaving a direction");
+    options.flag("gestures", prints_gestures_, "with --events, also nods, shakes and tilts");
+    options.custom(
+        "hold", "SECONDS",
+        "how long a direction takes to become hold-DIRECTION (default: 1.5, where that is bound)",
+        [this](const std::string& text) {
+          events_.hold = parse_value<double>(text, {0.1, 600});
+        });
     options.value("dwell", "SECONDS", events_.dwell, "how long a direction must hold to count",
                   {0, 60});
     options.value("hysteresis", "GAP", events_.hysteresis, "the lead in score that switching takes",
@@ -30,10 +41,11 @@ class Webcam : public Command {
                   "the class that fires nothing (default: rest or straight)");
     steering_.declare(options);
     calibration_.declare(options);
+    profiles_.declare(options);
   }
 
   ExitStatus run(const std::vector<std::string>& arguments) override {
-    prepare(arguments.empty() ? "0" : arguments[0]);
+    prepare(profiles_.load(arguments));
     print(prints_events_ ? writer_->event_header() : writer_->header());
     Source::State state{};
     const std::optional<std::string> error = failure_of([&] {
@@ -46,8 +58,8 @@ class Webcam : public Command {
       if (pipeline_->is_calibrating()) throw Error("stopped before the calibration was complete");
     });
     // Keys and files first: nobody may be left to print for.
-    const VideoUpdate last = pipeline_->update_without_frame(source_->elapsed());
-    steering_.update(last, {});
+    steering_.stop();
+    const VideoUpdate& last = pipeline_->update_without_frame(source_->elapsed());
     if (video_) video_->finish(state == Source::State::ended);
     print_events(last);
     if (error && prints_rows()) print(writer_->rows({source_->name(), {}, {}, *error}));
@@ -69,49 +81,78 @@ class Webcam : public Command {
     require_replaceable(record_, OutputKind::video);
     recogniser_ = model_.load();
     const Model& model = recogniser_->model();
-    events_.rest = rest_class(model, events_);
+    if (prints_gestures_) events_.gestures = all_gestures();
+    if (prints_gestures_ && !prints_events_ && !steering_.is_wanted())
+      say("--gestures shows only with --events");
     writer_.emplace(format_.value_or(Format::text), model_.model, model.classes);
     log_.emplace(model.classes);
-    steering_.prepare(model, events_);
-    pipeline_.emplace(*recogniser_,
-                      VideoOptions{{!is_unsmoothed_, calibration_.load(name, model)}, events_});
-    if (calibration_.wants_prompts()) start_calibration();
-    if (camera_.wants_window()) {
-      preview_.emplace(*recogniser_, model_.model, kind_of_source(name) == SourceKind::camera,
-                       model.kind == ModelKind::pose ? "[r] recentre    [c] calibrate" : "");
+    pipeline_.emplace(
+        *recogniser_,
+        steering_.prepare(model, {{!is_unsmoothed_, calibration_.load(name, model)}, events_}));
+    if (calibration_.wants_prompts()) {
+      calibration_.require_savable();
+      pipeline_->start_calibration();
     }
+    steering_.start(*pipeline_);
+    profiles_.save(name);
+    if (camera_.wants_window()) open_window(name);
     source_ = camera_.open(name, {.every = every_,
                                   .paced = preview_ || steering_.is_wanted(),
-                                  .colour = preview_ || !record_.empty()});
+                                  .colour = preview_ || !record_.empty(),
+                                  .reconnect = steering_.is_wanted()});
     catch_interrupts();  // until here there was nothing to finish
     if (!record_.empty()) video_.emplace(record_, *source_, every_);
   }
 
-  void start_calibration() {
-    calibration_.require_savable();
-    pipeline_->start_calibration();
+  // The dashboard would take the focus, and with it the keys.
+  void open_window(const std::string& name) {
+    if (steering_.works_desktop()) {
+      indicator_.emplace(steering_.options());
+    } else {
+      const bool has_angles = recogniser_->model().kind == ModelKind::pose;
+      preview_.emplace(*recogniser_, model_.model, kind_of_source(name) == SourceKind::camera,
+                       has_angles ? "[r] recentre    [c] calibrate" : "");
+    }
   }
 
-  bool prints_rows() const { return !prints_events_ && (format_ || !preview_); }
+  bool prints_rows() const { return !prints_events_ && (format_ || !(preview_ || indicator_)); }
 
   // Returns whether to go on.
   bool process(const Frame& frame) {
     const double time = frame.moment.time;
-    const VideoUpdate update = pipeline_->update(view_of(frame.pixels), time);
-    steering_.update(update, frame.pixels.size());
+    const ImageView picture = view_of(frame.pixels);
+    const VideoUpdate& update = pipeline_->update(picture, time);
+    steering_.update(update, picture.bounds());
     print_events(update);
-    if (update.prompt && update.prompt->is_new) say(update.prompt->text);
-    if (update.has_calibrated) calibration_.save(*pipeline_->calibration());
+    announce(update);
+    last_frame_time_ = time;
     const Result result{source_->name(), frame.moment, update.faces};
     log_->add(result.faces, time);
     if (prints_rows()) print_rows(result);
     if (video_) video_->add(frame, result.faces);
+    if (indicator_) indicator_->show(update, steering_.status(), true);
     if (!preview_) {
       if (!source_->info().is_live) bar_.show(frame.moment.frame, source_->info().frames, "frames");
-      return true;
+      return !steering_.status().wants_quit;
     }
     preview_->set_prompt(update.prompt);
-    return show(frame, update);
+    return update.is_repeat || show(frame, update);
+  }
+
+  // In words, and in sounds for a user who is looking away.
+  void announce(const VideoUpdate& update) {
+    using enum Chimes::Cue;
+    if (std::exchange(is_reconnecting_, false)) say(source_->name() + " is back");
+    if (update.prompt && update.prompt->is_new) {
+      say(update.prompt->text);
+      if (update.prompt->arrow) chimes_.play(update.prompt->is_holding ? hold : move);
+    }
+    if (update.learned) chimes_.play(calibration_.save(*update.learned) ? rising : falling);
+    const bool is_paused = steering_.status().is_paused;
+    if (std::exchange(is_paused_, is_paused) != is_paused) {
+      say(is_paused ? "paused" : "resumed");
+      chimes_.play(is_paused ? falling : rising);
+    }
   }
 
   // Rows queued in a pipe would reach a slow reader ever later, so a live source skips them.
@@ -126,7 +167,9 @@ class Webcam : public Command {
 
   void print_events(const VideoUpdate& update) {
     if (!prints_events_) return;
-    for (const Event& event : update.events) print(writer_->row(event));
+    for (const Event& event : update.events) {
+      if (event.kind != Event::Kind::gesture || prints_gestures_) print(writer_->row(event));
+    }
     require_reader();
   }
 
@@ -137,27 +180,27 @@ class Webcam : public Command {
   }
 
   bool wait_out_stall(const Frame& last) {
-    const VideoUpdate update = pipeline_->update_without_frame(source_->elapsed());
+    const VideoUpdate& update = pipeline_->update_without_frame(source_->elapsed());
     steering_.update(update, {});
     print_events(update);
     log_->add({}, source_->elapsed());
+    if (steering_.is_wanted() && source_->info().is_live &&
+        source_->elapsed() > last_frame_time_ + 1 && !std::exchange(is_reconnecting_, true)) {
+      say(fmt::format("no frames from {}; waiting for it to come back", source_->name()));
+    }
+    if (indicator_) indicator_->show(update, steering_.status(), false);
     if (!preview_) return true;
     preview_->set_prompt(Prompts::Step{.text = "waiting for frames"});
     return show(last, update);
   }
 
   bool show(const Frame& frame, const VideoUpdate& update) {
-    const std::string status = steering_.status();
-    const double now = source_->elapsed();
-    if (!status.empty()) quiet_until_ = now + 0.3;  // for our own key presses to arrive
-    preview_->set_status(status);
-    const std::vector<Detection>& faces = update.faces;
+    const std::vector<Detection>& faces = update.steady_faces;
     const Detection* subject = update.user_id || faces.empty() ? update.user() : faces.data();
-    const Preview::Request request =
-        preview_->show(frame.colour, faces, subject, now < quiet_until_);
+    const Preview::Request request = preview_->show(frame.colour, faces, subject);
     if (request == Preview::Request::recentre) pipeline_->recentre();
     if (request == Preview::Request::calibrate && subject != nullptr && subject->angles) {
-      start_calibration();
+      pipeline_->start_calibration();
     }
     return request != Preview::Request::quit;
   }
@@ -169,8 +212,10 @@ class Webcam : public Command {
   bool is_unsmoothed_ = false;
   Path record_;
   bool prints_events_ = false;
+  bool prints_gestures_ = false;
   EventOptions events_;
   CalibrationOptions calibration_;
+  Profiles profiles_;
 
   std::unique_ptr<Recogniser> recogniser_;
   std::unique_ptr<Source> source_;
@@ -179,10 +224,14 @@ class Webcam : public Command {
   std::optional<TimeLog> log_;
   std::optional<AnnotatedVideo> video_;
   std::optional<Preview> preview_;
+  std::optional<Indicator> indicator_;
+  Chimes chimes_;
   Steering steering_;
   ProgressBar bar_;
   bool is_damaged_ = false;
-  double quiet_until_ = 0;
+  bool is_paused_ = false;
+  bool is_reconnecting_ = false;
+  double last_frame_time_ = 0;
   std::int64_t unprinted_ = 0;
 };
 
@@ -193,11 +242,13 @@ CommandInfo webcam_command() {
           "[SOURCE]",
           0,
           1,
-          "Follow faces live: a window, rows, events, key presses or opentrack.\n"
+          "Follow faces live: a window, rows, events, keys, the pointer or opentrack.\n"
           "SOURCE is a camera number (default 0), a device, a video file, a stream URL, a named\n"
           "pipe, or - for a video on stdin.\n"
           "Nothing is stored or sent unless an option asks for it.",
-          "facedir webcam --calibrate --keys left=Left,right=Right,up=space",
+          "facedir webcam --calibrate --keys left=Left,right=Right,up=space\n"
+          "facedir webcam --pointer --keys nod=click,down=scroll,up=scroll --save-profile desk\n"
+          "facedir webcam --profile desk",
           make_command<Webcam>};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "desktop/drawing.hpp"
 #include "media/picture.hpp"
 #include "report/overlay.hpp"
 
@@ -21,19 +22,6 @@ constexpr int kBarsTop = 150;
 constexpr int kBarsHeight = 170;
 constexpr int kInputTop = 358;
 
-cv::Scalar shade(double level) { return {level + 8, level + 3, level}; }  // a cool grey
-
-void draw_bar(cv::Mat& picture, cv::Rect place, double share, const cv::Scalar& colour) {
-  cv::rectangle(picture, place, shade(52), cv::FILLED);
-  place.width = cvRound(place.width * std::clamp(share, 0.0, 1.0));
-  if (place.width > 0) cv::rectangle(picture, place, colour, cv::FILLED);
-}
-
-int fitting_height(const std::string& text, int height, int width) {
-  while (height > 7 && text_width(text, height) > width) --height;
-  return height;
-}
-
 void draw_view(const cv::Mat& view, const Dashboard& dashboard) {
   const cv::Mat& frame = dashboard.frame;
   if (frame.empty()) return;
@@ -47,7 +35,11 @@ void draw_view(const cv::Mat& view, const Dashboard& dashboard) {
              {static_cast<float>(scale), dashboard.mirrored, dashboard.faces.size() > 1});
 }
 
-void draw_prompt(const cv::Mat& view, const Prompts::Step& prompt) {
+void draw_prompt(cv::Mat view, const Prompts::Step& prompt) {
+  if (prompt.arrow) {
+    view({kViewWidth / 2 - 70, kViewHeight - 216, 140, 140}) *= 0.25;
+    draw_arrow(view, *prompt.arrow, {kViewWidth / 2, kViewHeight - 140}, 56, shade(240));
+  }
   cv::Mat band = view({0, kViewHeight - 76, kViewWidth, 76});
   band *= 0.25;
   const int height = fitting_height(prompt.text, 22, kViewWidth - 2 * kInset);
@@ -131,8 +123,7 @@ cv::Mat draw_dashboard(const Dashboard& dashboard) {
   draw_outputs(panel, dashboard);
   draw_details(panel, dashboard);
 
-  const std::string status =
-      (dashboard.status.empty() ? "" : dashboard.status + "    ") + "model: " + dashboard.model;
+  const std::string status = "model: " + dashboard.model;
   const int baseline = kViewHeight + 20;
   draw_text(picture, dashboard.keys, {14, baseline}, 9, shade(170));
   draw_text(picture, status, {picture.cols - kInset - text_width(status, 9), baseline}, 9,

@@ -21,7 +21,6 @@ struct Dashboard {
   const Detection* subject = nullptr;  // whose outputs the panel shows
   cv::Mat network_input;               // float grey in [0,1]; may be empty
   double frame_rate = 0;
-  std::string status;  // "key Left"
   std::optional<Prompts::Step> prompt;
 };
 

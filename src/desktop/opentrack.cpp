@@ -14,18 +14,16 @@
 
 namespace facedir {
 
-PosePacket pose_packet(const Detection& face, cv::Size frame) {
-  constexpr double kFaceHeight = 18;  // cm
-  const double focal_length = std::max(frame.width, frame.height) / 2.0 / std::tan(30 * kDegree);
-  const double centimetres = kFaceHeight / face.box.value().size();  // for each pixel
-  const Point centre = face.box->centre();
-  const auto [yaw, pitch, roll] = face.angles.value();
-  return {(frame.width / 2.0 - centre.x) * centimetres,
-          (frame.height / 2.0 - centre.y) * centimetres,
-          focal_length * centimetres,
-          yaw,
-          pitch,
-          roll};
+PosePacket pose_packet(const Head& head, const Lens& lens) {
+  const Eigen::Vector3f place = lens.position_of(head.box);
+  const Rotation pose = lens.pose_of(head.pose, head.box);
+  const Eigen::Vector3f toward = facing(pose);
+  return {place.x(),
+          -place.y(),
+          place.z(),
+          std::atan2(-toward.x(), -toward.z()) / kDegree,
+          std::atan2(-toward.y(), std::hypot(toward.x(), toward.z())) / kDegree,
+          std::atan2(pose(1, 0), pose(1, 1)) / kDegree};
 }
 
 OpentrackSender::OpentrackSender(const std::string& address, const PosePacket& signs)
@@ -58,9 +56,9 @@ OpentrackSender::OpentrackSender(const std::string& address, const PosePacket& s
 
 OpentrackSender::~OpentrackSender() { close(socket_); }
 
-void OpentrackSender::send(const Detection& face, cv::Size frame) const {
+void OpentrackSender::send(const Head& head, const Lens& lens) const {
   static_assert(std::endian::native == std::endian::little);
-  PosePacket packet = pose_packet(face, frame);
+  PosePacket packet = pose_packet(head, lens);
   std::ranges::transform(packet, signs_, packet.begin(), std::multiplies{});
   ::send(socket_, packet.data(), sizeof packet, 0);
 }

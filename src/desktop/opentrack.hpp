@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <opencv2/core/types.hpp>
 #include <string>
 
-#include "face/detection.hpp"
+#include "live/head.hpp"
+#include "live/lens.hpp"
 
 namespace facedir {
 
@@ -15,9 +15,10 @@ constexpr auto names_of(PoseAxis /*tag*/) {
 }
 using PosePacket = std::array<double, 6>;
 
-// Centimetres from the camera (to the person's own right, up, and away), then degrees. Distances
-// assume a 60° lens and a face 18 cm tall. `face` needs a box and angles.
-PosePacket pose_packet(const Detection& face, cv::Size frame);
+// In the conventions of opentrack's own camera tracker: centimetres from the camera (to the
+// person's own left, up, and away), then degrees about the camera's axes (right, up, and to the
+// left shoulder), turned in that order.
+PosePacket pose_packet(const Head& head, const Lens& lens);
 
 class OpentrackSender {
  public:
@@ -28,7 +29,7 @@ class OpentrackSender {
   ~OpentrackSender();
 
   // Nobody need be listening.
-  void send(const Detection& face, cv::Size frame) const;
+  void send(const Head& head, const Lens& lens) const;
 
  private:
   int socket_ = -1;

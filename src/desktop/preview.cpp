@@ -18,7 +18,7 @@ Preview::Preview(const Recogniser& recogniser, const std::string& model_name, bo
 Preview::~Preview() { window_module().close(); }
 
 Preview::Request Preview::show(const cv::Mat& frame, const std::vector<Detection>& faces,
-                               const Detection* subject, bool ignore_letters) {
+                               const Detection* subject) {
   constexpr int kEscape = 27;
   const auto now = std::chrono::steady_clock::now();
   if (const auto before = std::exchange(last_shown_, now)) {
@@ -35,7 +35,6 @@ Preview::Request Preview::show(const cv::Mat& frame, const std::vector<Detection
 
   const int key = window_module().show(draw_dashboard(dashboard_));
   if (key == kEscape) return Request::quit;
-  if (ignore_letters) return Request::none;
   if (key == 'm') dashboard_.mirrored = !dashboard_.mirrored;
   if (key == 'q') return Request::quit;
   if (key == 'c') return Request::calibrate;

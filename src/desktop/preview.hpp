@@ -8,7 +8,7 @@
 
 namespace facedir {
 
-// The window. Check `has_display` first.
+// The dashboard's window. Without an X display, OpenCV's window would abort the process.
 class Preview {
  public:
   enum class Request { none, quit, recentre, calibrate };
@@ -20,12 +20,9 @@ class Preview {
   ~Preview();
 
   void set_prompt(const std::optional<Prompts::Step>& step) { dashboard_.prompt = step; }
-  void set_status(const std::string& status) { dashboard_.status = status; }
 
-  // `subject` is one of `faces`, or null. With `ignore_letters`, only Escape counts: the program's
-  // own key presses may land in this window.
-  Request show(const cv::Mat& frame, const std::vector<Detection>& faces, const Detection* subject,
-               bool ignore_letters = false);
+  // `subject` is one of `faces`, or null.
+  Request show(const cv::Mat& frame, const std::vector<Detection>& faces, const Detection* subject);
 
  private:
   const Recogniser& recogniser_;

@@ -15,17 +15,19 @@ namespace facedir {
 struct Calibration {
   Angles centre;
   // The range of motion: yaw (x) and pitch (y) from the centre, for left, right, up and down.
-  // Few people turn along an axis.
-  std::optional<std::array<Point, 4>> range;
+  // Few people turn along an axis. A direction without one starts where it does uncalibrated.
+  std::array<std::optional<Point>, 4> range;
+
+  bool has_range() const { return range != decltype(range){}; }
 
   // The pose as seen from the centre, stretched so that each extreme lies on its axis, and the
   // boundary a little over half way to it.
   Rotation apply(const Rotation& rotation) const;
 };
 
-// From the poses that were held for left, right, up, down and straight, in that order. Throws if
-// one is missing, or too like another.
-Calibration learn_calibration(const std::array<std::vector<Rotation>, 5>& held);
+// From the poses that were held for left, right, up, down and straight, in that order. It leaves
+// out a direction that is missing, too slight or too like another. None without a centre.
+std::optional<Calibration> learn_calibration(const std::array<std::vector<Rotation>, 5>& held);
 
 // As JSON text, and back. `name` is for messages.
 std::string serialise(const Calibration& calibration);

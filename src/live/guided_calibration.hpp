@@ -10,18 +10,23 @@
 namespace facedir {
 
 // Prompts the user through the centre and the four directions, and notes the poses that they hold.
+// Directions that failed get one more try at the end.
 class GuidedCalibration {
  public:
-  GuidedCalibration();
-
-  // One frame's prompt, given the user's pose if they are in view; nothing once they are over.
+  // One frame's prompt, given the user's pose if they are in view; nothing once they are over. It
+  // waits for the user, and starts again if they were not seen at the centre.
   std::optional<Prompts::Step> advance(const std::optional<Rotation>& pose, double time);
 
-  // Throws if a pose is missing, or too like another.
-  Calibration result() const { return learn_calibration(held_); }
+  // For when the prompts are over.
+  Calibration result() const { return learn_calibration(held_).value(); }
 
  private:
-  Prompts prompts_;
+  void prompt_for(std::vector<Direction> poses);
+
+  std::vector<Direction> poses_;
+  std::optional<Prompts> prompts_;
+  bool is_waiting_ = false;
+  bool is_retrying_ = false;
   std::array<std::vector<Rotation>, 5> held_;  // by Direction
 };
 

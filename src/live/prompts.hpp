@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "model/model.hpp"
+
 namespace facedir {
 
 // A timed walk through poses that needs no hands: for each, a moment to get there and then one to
@@ -16,6 +18,7 @@ class Prompts {
     bool is_new = false;  // it differs from the step before
     double progress = 0;  // 0 to 1
     std::string text;
+    std::optional<Direction> arrow;  // which way to turn, if the pose is a direction
   };
 
   // Times are in seconds, and count from the first call of `at`.

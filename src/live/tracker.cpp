@@ -29,8 +29,8 @@ void add_or_improve(std::vector<Pose>& poses, const Pose& pose) {
 
 std::optional<Pose> Tracker::follow(const ImageView& frame, const Identities::Track& track) {
   const PoseEstimator& estimator = recogniser_.locator()->estimator();
-  const auto head = heads_.find(track.id);
-  const int turns = head != heads_.end() ? estimator.turns_for(head->second.pose) : 0;
+  const Head* head = with_id(heads_, track.id);
+  const int turns = head != nullptr ? estimator.turns_for(head->pose) : 0;
   const Box box = identities_.expected_box(track);
   Pose pose = estimator.look(frame, box, {turns}, scratch_.locator.pose);
   if (overlap(box, pose.box) < 0.7F) {  // it moved fast
@@ -64,6 +64,7 @@ void Tracker::search_if_due(const ImageView& frame, double time, std::vector<Pos
 
 void Tracker::rescale(Point factors) {
   identities_.rescale(factors);
+  for (auto& [id, filters] : filters_) filters.flow.reset();
   last_full_search_.reset();
 }
 
@@ -75,13 +76,13 @@ bool Tracker::is_cut_from(const ImageView& frame, const Identities::Track& track
   if (change_.share_outside(Box::around(track.box.centre(), with_hair, with_hair)) > 0.4F) {
     return true;
   }
-  const auto head = heads_.find(track.id);
+  const Head* head = with_id(heads_, track.id);
   const std::optional<Pose> pose = follow(frame, track);
-  return pose && head != heads_.end() && degrees_between(pose->rotation, head->second.pose) < 25;
+  return pose && head != nullptr && degrees_between(pose->rotation, head->pose) < 25;
 }
 
 std::vector<Detection> Tracker::update(const ImageView& frame, double time) {
-  if (!recogniser_.locator()) return recogniser_.recognise(frame, scratch_);
+  if (!recogniser_.locator()) return steady_faces_ = recogniser_.recognise(frame, scratch_);
   identities_.advance(time);
   if (change_.update(frame)) {
     last_full_search_.reset();
@@ -104,17 +105,32 @@ std::vector<Detection> Tracker::update(const ImageView& frame, double time) {
   std::ranges::stable_sort(poses, std::greater{}, [](const Pose& pose) { return pose.box.area(); });
 
   const std::vector<int> ids = identities_.assign(boxes_of(poses));
-  std::erase_if(heads_, [&](const auto& head) { return std::ranges::count(ids, head.first) == 0; });
+  std::erase_if(filters_,
+                [&](const auto& entry) { return std::ranges::count(ids, entry.first) == 0; });
   std::vector<Detection> faces;
+  steady_faces_.clear();
+  heads_.clear();
   for (std::size_t index = 0; index < poses.size(); ++index) {
     Pose& pose = poses[index];
-    Head& head = heads_[ids[index]];
-    head.pose = options_.smooth ? head.smoother.smooth(pose.rotation, time) : pose.rotation;
-    pose.rotation = options_.calibration ? options_.calibration->apply(head.pose) : head.pose;
-    faces.push_back(recogniser_.describe(frame, pose, scratch_));
-    faces.back().id = ids[index];
+    Filters& filters = filters_[ids[index]];
+    const Detection& face = faces.emplace_back(describe(frame, pose, ids[index]));
+    Head& head = heads_.emplace_back(Head{face.id, pose.box, pose.rotation, face.is_obscure});
+    if (options_.flow) {
+      const std::optional<Point> shift = filters.flow.update(frame, pose.box, pose.rotation);
+      if (shift) head.flow = turn_for(*shift, pose.rotation);
+    }
+    const bool is_filtered = options_.smooth && face.angles;
+    if (is_filtered) pose.rotation = filters.smoother.smooth(pose.rotation, time);
+    steady_faces_.push_back(is_filtered ? describe(frame, pose, face.id) : face);
   }
   return faces;
+}
+
+Detection Tracker::describe(const ImageView& frame, Pose pose, int id) {
+  if (options_.calibration) pose.rotation = options_.calibration->apply(pose.rotation);
+  Detection face = recogniser_.describe(frame, pose, scratch_);
+  face.id = id;
+  return face;
 }
 
 }  // namespace facedir

@@ -6,6 +6,8 @@
 
 #include "face/recogniser.hpp"
 #include "live/calibration.hpp"
+#include "live/face_flow.hpp"
+#include "live/head.hpp"
 #include "live/identities.hpp"
 #include "live/scene_change.hpp"
 #include "live/smoothing.hpp"
@@ -13,8 +15,9 @@
 namespace facedir {
 
 struct TrackerOptions {
-  bool smooth = true;
+  bool smooth = true;  // the steady faces
   std::optional<Calibration> calibration;
+  bool flow = false;  // measure Head::flow
 };
 
 // Follows faces through the frames of one video. Each is found again from its last box by the pose
@@ -25,8 +28,14 @@ class Tracker {
   explicit Tracker(const Recogniser& recogniser, const TrackerOptions& options = {})
       : recogniser_(recogniser), options_(options) {}
 
-  // `time` is in seconds, and must rise. Largest face first.
+  // `time` is in seconds, and must rise. Largest face first, each with the frame's own angles.
   std::vector<Detection> update(const ImageView& frame, double time);
+
+  // The same faces with their angles filtered over time, which is what keys and events want.
+  const std::vector<Detection>& steady_faces() const { return steady_faces_; }
+
+  // The same again, as measured; none for a whole-frame model.
+  const std::vector<Head>& heads() const { return heads_; }
 
   // After the frame's sides have been multiplied by these.
   void rescale(Point factors);
@@ -34,15 +43,13 @@ class Tracker {
   TrackerOptions& options() { return options_; }
   const TrackerOptions& options() const { return options_; }
 
-  // A tracked face's pose before calibration.
-  Rotation measured_pose(int id) const { return heads_.at(id).pose; }
-
  private:
-  struct Head {
+  struct Filters {
     RotationSmoother smoother;
-    Rotation pose = Rotation::Identity();
+    FaceFlow flow;
   };
 
+  Detection describe(const ImageView& frame, Pose pose, int id);
   std::optional<Pose> follow(const ImageView& frame, const Identities::Track& track);
   bool is_cut_from(const ImageView& frame, const Identities::Track& track);
   void search_if_due(const ImageView& frame, double time, std::vector<Pose>& poses);
@@ -53,7 +60,9 @@ class Tracker {
   Locator::Scratch coarse_scratch_;  // its levels have other sizes than a full search's
   SceneChange change_;
   Identities identities_;
-  std::map<int, Head> heads_;
+  std::map<int, Filters> filters_;
+  std::vector<Head> heads_;
+  std::vector<Detection> steady_faces_;
   std::optional<double> last_search_;
   std::optional<double> last_full_search_;
 };

@@ -23,13 +23,15 @@ double seconds_since(Clock::time_point start) {
 class ArrivingFrames : public Source {
  public:
   ArrivingFrames(const std::string& name, std::string what, std::unique_ptr<Capture> capture,
-                 const SourceOptions& options)
+                 const SourceOptions& options, std::function<std::unique_ptr<Capture>()> reopen)
       : Source(name, capture->info()),
         what_(std::move(what)),
         capture_(std::move(capture)),
-        options_(options) {}
+        options_(options),
+        reopen_(std::move(reopen)) {}
 
   State read(Frame& frame) override {
+    if (!capture_) return reconnect();
     constexpr double kPatience = 10;  // seconds of nothing but bad frames
     for (Clock::time_point last_good = Clock::now(); seconds_since(last_good) < kPatience;) {
       const Capture::Step::Kind kind = advance();
@@ -44,6 +46,10 @@ class ArrivingFrames : public Source {
         return State::frame;
       }
     }
+    if (start_ && options_.reconnect && reopen_) {
+      capture_.reset();  // while it is open, a camera that is plugged in again gets another number
+      return State::stalled;
+    }
     throw Error("{} {}", what_,
                 start_ ? "has stopped: it was unplugged, closed or cut off"
                        : "gives no frames: another program may be using it");
@@ -52,6 +58,14 @@ class ArrivingFrames : public Source {
   double elapsed() const override { return start_ ? seconds_since(*start_) : 0; }
 
  private:
+  State reconnect() try {
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    capture_ = reopen_();
+    return State::stalled;
+  } catch (const std::exception&) {
+    return State::stalled;
+  }
+
   Capture::Step::Kind advance() try { return capture_->advance().kind; } catch (const Error&) {
     return Capture::Step::Kind::end;
   } catch (const cv::Exception&) {
@@ -68,6 +82,7 @@ class ArrivingFrames : public Source {
   std::string what_;
   std::unique_ptr<Capture> capture_;
   SourceOptions options_;
+  std::function<std::unique_ptr<Capture>()> reopen_;
   std::int64_t frames_ = 0;
   std::optional<Clock::time_point> start_;
 };
@@ -163,8 +178,10 @@ class ThreadedSource : public Source {
 
 std::unique_ptr<Source> make_live_source(const std::string& name, const std::string& what,
                                          std::unique_ptr<Capture> capture,
-                                         const SourceOptions& options) {
-  return with_stalls(std::make_unique<ArrivingFrames>(name, what, std::move(capture), options));
+                                         const SourceOptions& options,
+                                         std::function<std::unique_ptr<Capture>()> reopen) {
+  return with_stalls(
+      std::make_unique<ArrivingFrames>(name, what, std::move(capture), options, std::move(reopen)));
 }
 
 std::unique_ptr<Source> with_stalls(std::unique_ptr<Source> source) {

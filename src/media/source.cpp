@@ -27,7 +27,10 @@ std::unique_ptr<Source> open_camera(const std::string& name, const SourceOptions
     // OpenCV says only that it failed, so the system is asked why.
     if (access(device.c_str(), R_OK) != 0)
       throw Error("{}", std::generic_category().message(errno));
-    return make_live_source(name, what, camera_module().open(device, options.camera), options);
+    const auto open = [device, mode = options.camera] {
+      return camera_module().open(device, mode);
+    };
+    return make_live_source(name, what, open(), options, open);
   } catch (const Error& failure) {
     throw Error("cannot open {}: {}", what, failure.what());
   }
@@ -36,9 +39,10 @@ std::unique_ptr<Source> open_camera(const std::string& name, const SourceOptions
 std::unique_ptr<Source> open_stream(const std::string& url, const SourceOptions& options) {
   const std::string name = without_password(url);
   try {
-    std::unique_ptr<Capture> capture = video_module().open_url(url);
+    const auto open = [url] { return video_module().open_url(url); };
+    std::unique_ptr<Capture> capture = open();
     if (!capture->info().is_live) return make_file_source(name, {}, std::move(capture), options);
-    return make_live_source(name, "the stream " + name, std::move(capture), options);
+    return make_live_source(name, "the stream " + name, std::move(capture), options, open);
   } catch (const Error& failure) {
     throw Error("cannot open the stream {}: {}", name, failure.what());
   }

@@ -10,9 +10,10 @@ namespace facedir {
 
 struct SourceOptions {
   CameraMode camera;
-  int every = 1;        // use every nth frame
-  bool paced = false;   // play a file at its own speed
-  bool colour = false;  // fill Frame::colour
+  int every = 1;           // use every nth frame
+  bool paced = false;      // play a file at its own speed
+  bool colour = false;     // fill Frame::colour
+  bool reconnect = false;  // a lost camera or live stream stalls until it is back
 };
 
 // Frames in order from a file or a pipe, or always the newest from a camera or a live stream.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "image/geometry.hpp"
+#include "live/input_device.hpp"
 #include "media/capture.hpp"
 #include "media/decoder.hpp"
 #include "system/files.hpp"
@@ -45,6 +46,32 @@ struct WindowModule {
   void (*close)();
 };
 
+// A small window above all others, which never takes the focus and lets clicks through.
+class Overlay {
+ public:
+  virtual ~Overlay() = default;
+
+  // BGRA, or empty to keep the last. It sits in a corner, away from `pointer` (0 to 1 across the
+  // screen), or else in the middle.
+  virtual void show(const cv::Mat& picture, bool is_centred, std::optional<Point> pointer) = 0;
+};
+
+// These throw an Error with the cause. `chords` are all that will be pressed, and throw UsageError
+// if they cannot be.
+struct DesktopModule {
+  bool (*has_display)();
+  bool (*is_wayland)();
+  std::unique_ptr<InputDevice> (*open_xtest)(const std::vector<std::string>& chords);
+  std::unique_ptr<InputDevice> (*open_uinput)(const std::vector<std::string>& chords);
+  std::unique_ptr<Overlay> (*open_overlay)();
+  void (*ring_bell)();
+};
+
+struct SoundModule {
+  // Mono, on the default device. Returns once it has been heard, or false if it cannot be.
+  bool (*play)(const std::vector<std::int16_t>& samples, unsigned rate);
+};
+
 class BoxFinder {
  public:
   virtual ~BoxFinder() = default;
@@ -68,6 +95,8 @@ const Table& module_table(const char* name) {
 inline const VideoModule& video_module() { return module_table<VideoModule>("video"); }
 inline const CameraModule& camera_module() { return module_table<CameraModule>("camera"); }
 inline const WindowModule& window_module() { return module_table<WindowModule>("window"); }
+inline const DesktopModule& desktop_module() { return module_table<DesktopModule>("desktop"); }
+inline const SoundModule& sound_module() { return module_table<SoundModule>("sound"); }
 inline const YunetModule& yunet_module() { return module_table<YunetModule>("yunet"); }
 inline const OnnxModule& onnx_module() { return module_table<OnnxModule>("onnx"); }
 

@@ -21,11 +21,8 @@ const Model& pose_model() {
   return model;
 }
 
-Detection face_at(Angles angles, int id = 0, Box box = {100, 100, 80, 100}) {
-  Detection face = judge(pose_model(), direction_scores(bearing_of(to_rotation(angles))));
-  face.id = id;
-  face.box = box;
-  return face;
+Detection face_at(Angles angles) {
+  return judge(pose_model(), direction_scores(bearing_of(to_rotation(angles))));
 }
 
 // Each step holds a yaw, or an absence, for some frames.
@@ -78,13 +75,13 @@ TEST_CASE("enter and leave always alternate") {
 
 TEST_CASE("the user is never a passer-by") {
   UserSelector selector;
-  const std::vector<Detection> both{face_at({}, 1, {400, 50, 160, 200}), face_at({}, 0)};
-  const std::vector<Detection> back{both[0], face_at({}, 2, {110, 105, 80, 100})};
-  const std::vector<Detection> alone{both[1]};
+  const std::vector<Head> both{{1, {400, 50, 160, 200}}, {0, {100, 100, 80, 100}}};
+  const std::vector<Head> back{both[0], {2, {110, 105, 80, 100}}};
+  const std::vector<Head> alone{both[1]};
   CHECK(selector.pick(alone, 0)->id == 0);
   CHECK(selector.pick(both, 1)->id == 0);
   CHECK(selector.pick({both[0]}, 2) == nullptr);
-  CHECK(selector.pick({face_at({}, 1)}, 3) == nullptr);  // not even in the user's seat
+  CHECK(selector.pick({{1, both[1].box}}, 3) == nullptr);  // not even in the user's seat
   CHECK(selector.pick(back, 9)->id == 2);
 }
 
@@ -159,7 +156,8 @@ TEST_CASE("calibration makes small turns from an odd centre count, and survives 
     held.at(index).assign(5, centre * to_rotation(turns.at(index)));
     held.at(index).push_back(to_rotation({70, 0, 0}));  // a glance away
   }
-  const Calibration calibration = parse_calibration(serialise(learn_calibration(held)), "c.json");
+  const Calibration calibration =
+      parse_calibration(serialise(learn_calibration(held).value()), "c.json");
   for (std::size_t index = 0; index < 5; ++index) {
     const Angles full = turns.at(index);
     const auto verdict = [&](float share) {
@@ -171,7 +169,10 @@ TEST_CASE("calibration makes small turns from an odd centre count, and survives 
     CHECK(verdict(0.4F) == "straight");
   }
   held[2] = held[4];
-  CHECK_HAS(error_of([&] { learn_calibration(held); }), "0° up");
+  const Calibration partial =
+      parse_calibration(serialise(learn_calibration(held).value()), "c.json");
+  CHECK((partial.range[0] == calibration.range[0] && !partial.range[2]));
+  CHECK(face_at(to_angles(partial.apply(centre * to_rotation({0, 25})))).direction == "up");
   CHECK_HAS(error_of([&] { parse_calibration("{}", "bad.json"); }), "not a calibration file");
 }
 

@@ -166,9 +166,9 @@ TEST_CASE("each test person's sweep gives one event for each change of direction
       if (still.confidence > 0.5F && std::exchange(shown, still.direction) != still.direction)
         changes.push_back(frame / kRate);
       for (int step = 0; step < frames; ++step, ++frame) {
-        std::ranges::copy(
-            detector.update(tracker.update(view_of(picture), frame / kRate), frame / kRate),
-            std::back_inserter(events));
+        tracker.update(view_of(picture), frame / kRate);
+        std::ranges::copy(detector.update(tracker.steady_faces(), frame / kRate),
+                          std::back_inserter(events));
       }
     };
     for (const cv::Point turn : {cv::Point(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
@@ -207,11 +207,12 @@ TEST_CASE(
   int changes = -1;
   std::size_t events = 0;
   for (int frame = -30; frame < 1800; ++frame) {
-    const std::vector<Detection> faces = tracker.update(view_of(random.pick(noisy)), frame / 30.0);
+    tracker.update(view_of(random.pick(noisy)), frame / 30.0);
+    const std::vector<Detection>& faces = tracker.steady_faces();
     REQUIRE(faces.size() == 1);
     if (frame == -1) {  // move the boundary to where the head is
       const Rotation centre =
-          tracker.measured_pose(0) * to_rotation({kSidewaysBoundary}).transpose();
+          tracker.heads()[0].pose * to_rotation({kSidewaysBoundary}).transpose();
       tracker.options().calibration = {to_angles(centre)};
     }
     if (frame < 0) continue;

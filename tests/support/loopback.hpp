@@ -25,12 +25,12 @@ class LoopbackSocket {
   std::string address_;
 };
 
-// Answers one HTTP request, on a thread.
+// Answers so many HTTP requests, one after another, on a thread.
 class WebServer {
  public:
   using Send = std::function<bool(const std::string&)>;  // false once the client or server is gone
 
-  explicit WebServer(std::function<void(const Send&)> respond);
+  explicit WebServer(std::function<void(const Send&)> respond, int requests = 1);
   WebServer(const WebServer&) = delete;
   WebServer& operator=(const WebServer&) = delete;
   ~WebServer();

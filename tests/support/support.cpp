@@ -76,7 +76,11 @@ std::vector<nlohmann::json> Finished::rows() const {
 }
 
 Process::Process(const Words& command, const Words& environment) {
-  Words words{"env", "-u", "DISPLAY", "-u", "XDG_CONFIG_HOME", "HOME=" + folder_.path().string()};
+  Words words{"env"};
+  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CONFIG_HOME"}) {
+    words.insert(words.end(), {"-u", name});
+  }
+  words.push_back("HOME=" + folder_.path().string());
   words.insert(words.end(), environment.begin(), environment.end());
   words.insert(words.end(), command.begin(), command.end());
   std::vector<char*> pointers;

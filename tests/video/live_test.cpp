@@ -87,8 +87,12 @@ TEST_CASE("opentrack gets six doubles a frame, with the chosen signs") {
             48);
     CHECK(packet[2] ==
           doctest::Approx(120 * std::sqrt(3) * 18 / row["box"][3].get<double>()).epsilon(0.01));
-    CHECK(std::abs(packet[3] - row["yaw"].get<double>()) < 0.01);
-    CHECK(std::abs(packet[4] + row["pitch"].get<double>()) < 0.01);
+    const Head head{0,
+                    {row["box"][0], row["box"][1], row["box"][2], row["box"][3]},
+                    to_rotation({row["yaw"], row["pitch"], row["roll"]})};
+    const PosePacket plain = pose_packet(head, Lens({0, 0, 240, 180}, std::nullopt));
+    CHECK(std::abs(packet[3] - plain[3]) < 0.1);
+    CHECK(std::abs(packet[4] + plain[4]) < 0.1);
   }
 }
 

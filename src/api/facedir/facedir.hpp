@@ -43,11 +43,11 @@ class Detector {
 };
 
 struct VideoTrackerOptions {
-  bool smooth = true;  // filter the angles over time
+  bool smooth = true;  // filter the angles that events go by; faces keep each frame's own
   EventOptions events;
 };
 
-// Follows faces through one video, with steady ids and smoothed angles, at a fraction of the cost
+// Follows faces through one video, with steady ids, at a fraction of the cost
 // of detecting them in every frame. It is what `facedir webcam` runs. One thread at a time.
 class VideoTracker {
  public:
@@ -64,11 +64,12 @@ class VideoTracker {
   // For when frames stall or end: every direction is left, as `events` then tells.
   void update_without_frame(double seconds);
 
-  // Who entered or left a direction in the latest update.
+  // Who entered or left a direction, or made a gesture, in the latest update.
   const std::vector<Event>& events() const;
 
   // The id of the one person who steers: the largest face at the start, and later only a face in
-  // their place. None while they are out of view.
+  // their place, or one that moves while the first keeps as still as a portrait. None while they
+  // are out of view.
   std::optional<int> user() const;
 
   // The events of that person alone, which start once they have come to rest. Act on these.
@@ -78,7 +79,7 @@ class VideoTracker {
   bool recentre();
 
   // Learns the user's centre and range over the next 15 s of frames. Show them `prompt` until it is
-  // empty. The last of those updates throws if they did not follow it.
+  // empty. A direction that fails is tried again, and then left as it is without calibration.
   void calibrate();
   std::string prompt() const;
 
