@@ -10,7 +10,9 @@ function(facedir_peer name)
   add_dependencies(facedir_bench ${name})
 endfunction()
 
-add_executable(facedir_bench main.cpp harness.cpp inputs.cpp textbook.cpp networks.cpp commands.cpp)
+add_executable(facedir_bench main.cpp harness.cpp inputs.cpp textbook.cpp networks.cpp commands.cpp
+               steering.cpp ../../tests/support/puppet.cpp ../../tests/support/simulated_user.cpp)
+target_include_directories(facedir_bench PRIVATE ../../tests)
 target_link_libraries(facedir_bench PRIVATE facedir_training facedir facedir::opencv_ml ${FACEDIR_LIBRARY_fann})
 target_compile_definitions(facedir_bench PRIVATE FACEDIR_SOURCE="${PROJECT_SOURCE_DIR}"
   FACEDIR_BUILD="${PROJECT_BINARY_DIR}" FACEDIR_CONDA="${FACEDIR_CONDA}")

@@ -51,6 +51,7 @@ void learners_section();
 void networks_section();
 void pictures_section();
 void video_section();
+void steering_section();
 void native_section();
 void scale_section();
 
