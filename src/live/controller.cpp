@@ -180,15 +180,16 @@ void Controller::move_pointer(const VideoUpdate& update) {
   if (!centre_) {
     centre_ = aim_of(to_rotation(pipeline_.calibration().value_or(Calibration{}).centre));
     // A centre that was just taken is a mean, and better than this one frame.
-    const Point aim = aim_of(head->pose);
-    const Point start = update.has_new_centre && (aim - *centre_).length() < 2 ? *centre_ : aim;
-    motion_.start_at(start);
-    pointer_.start_at(start - *centre_, reach(), now_);
+    const Point turn = aim_of(head->pose) - *centre_;
+    const Point start = update.has_new_centre && turn.length() < 2 ? Point{} : turn;
+    motion_.start_at(start, *centre_);
+    pointer_.start_at(start, reach(), now_);
   }
   if (gesture_) held_until_ = now_ + 0.3;  // a tilt ends before the head is quite upright
   const bool is_held = now_ < held_until_;
-  if (is_held) motion_.start_at(aim_of(head->pose));  // a tilt misleads the flow
-  pointer_.update(motion_.update(*head, now_) - *centre_, now_, is_held);
+  if (is_held)
+    motion_.start_at(aim_of(head->pose) - *centre_, *centre_);  // a tilt misleads the flow
+  pointer_.update(motion_.update(*head, now_), now_, is_held);
   if (entered_ && options_.bindings.contains(entered_->direction)) pointer_.spend_dwell();
   show(pointer_);
 }

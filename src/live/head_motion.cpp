@@ -5,46 +5,50 @@
 
 namespace facedir {
 
-void HeadMotion::start_at(Point aim) {
-  aim_ = aim;
-  stroke_ = slack_ = error_ = turn_flow_ = turn_pose_ = {};
+void HeadMotion::start_at(Point turn, Point centre) {
+  turn_ = turn;
+  centre_ = centre;
+  stroke_ = slack_ = error_ = sweep_flow_ = sweep_pose_ = {};
   last_time_.reset();
   rested_ = kLongRest;
   is_catching_up_ = false;
 }
 
 Point HeadMotion::update(const Head& head, double time) {
-  constexpr float kCorrectingTurn = 5;  // degrees of movement that remove 63% of an error
-  constexpr float kLeastSpeed = 0.5F;   // degrees a second that keep a stroke going
-  constexpr float kSpeech = 2;          // degrees of error that a mouth explains
-  constexpr float kAstray = 8;          // and that nothing does
-  const Point pose = aim_of(head.pose);
+  constexpr float kAstray = 8;  // degrees of error that are put right even in a still head
+  const Point pose = aim_of(head.pose) - centre_;
   const Point pose_step = pose - std::exchange(last_pose_, pose);
   const std::optional<double> before = std::exchange(last_time_, time);
-  if (!before || time <= *before) return aim_;
+  if (!before || time <= *before) return turn_;
   const auto interval = static_cast<float>(time - *before);
 
   rested_ = std::min(rested_ + interval, kLongRest);
   const Point step = step_of(head, pose_step);
-  aim_ += step;
-  if (head.is_obscure) return aim_;
+  turn_ += step;
+  if (head.is_obscure) return turn_;
   const float travel = step.length();
-  error_ += (pose - aim_ - error_) * (1 - std::exp(-interval / 0.1F - travel));
-  const float size = error_.length();
-  is_catching_up_ = size > (is_catching_up_ ? 1 : kAstray);
-  stroke_ = stroke_ * (travel / interval < kLeastSpeed || step.dot(stroke_) < 0
-                           ? std::exp(-interval / 0.05F)
-                           : 1) +
-            step;
-  // A short stroke is for fine aim, which a correction would spoil.
+  const bool has_paused = travel / interval < 0.5F || step.dot(stroke_) < 0;
+  stroke_ = stroke_ * (has_paused ? std::exp(-interval / 0.05F) : 1) + step;
+  error_ += (pose - turn_ - error_) * (1 - std::exp(-interval / 0.1F - travel));
+  is_catching_up_ = error_.length() > (is_catching_up_ ? 1 : kAstray);
+  const float rate = travel * correction_rate(pose) + (is_catching_up_ ? interval / 0.15F : 0);
+  const Point correction = error_ * (1 - std::exp(-rate));
+  error_ = error_ - correction;
+  return turn_ += correction;
+}
+
+// For each degree of movement. A correction bends the pointer's path, so short strokes, which are
+// for fine aim, get none. On the way in it is spread so as to be complete at the centre.
+float HeadMotion::correction_rate(Point pose) const {
+  constexpr float kCorrectingTurn = 25;  // degrees, on the way out
+  constexpr float kSpeech = 4;           // degrees of error that a mouth explains
   const auto past = [&](float degrees) {
     return std::clamp(stroke_.length() - degrees, 0.0F, 1.0F);
   };
-  float rate = travel * (past(3) / kCorrectingTurn + past(1) * std::max(size / kSpeech - 1, 0.0F));
-  if (is_catching_up_) rate += interval / 0.15F;
-  const Point correction = error_ * (1 - std::exp(-rate));
-  error_ = error_ - correction;
-  return aim_ += correction;
+  const float inward =
+      stroke_.dot(pose) < 0 || pose.length() < 2 ? 1 / std::max(pose.length(), 2.0F) : 0;
+  return past(3) * (1 / kCorrectingTurn + inward) +
+         past(1) * std::max(error_.length() / kSpeech - 1, 0.0F);
 }
 
 Point HeadMotion::step_of(const Head& head, Point pose_step) {
@@ -52,7 +56,7 @@ Point HeadMotion::step_of(const Head& head, Point pose_step) {
   const Point flow = head.flow.value_or(Point{});
   const Point step{flow.x * scale_.x, flow.y * scale_.y};
   if (!head.flow || (pose_step - step).length() > kLeap) {
-    turn_flow_ = turn_pose_ = {};
+    sweep_flow_ = sweep_pose_ = {};
     return !head.is_obscure && pose_step.length() > 1.5F ? pose_step : Point{};
   }
   learn_scale(flow, pose_step);
@@ -71,19 +75,19 @@ Point HeadMotion::past_backlash(Point step) {
 
 void HeadMotion::learn_scale(Point flow, Point pose_step) {
   constexpr float kLargeTurn = 7;  // degrees
-  if (*last_time_ - turn_start_ > 1) {
-    turn_start_ = *last_time_;
-    turn_flow_ = turn_pose_ = {};
+  if (*last_time_ - sweep_start_ > 1) {
+    sweep_start_ = *last_time_;
+    sweep_flow_ = sweep_pose_ = {};
   }
-  turn_flow_ += flow;
-  turn_pose_ += pose_step;
+  sweep_flow_ += flow;
+  sweep_pose_ += pose_step;
   for (float Point::*axis : {&Point::x, &Point::y}) {
-    if (std::abs(turn_pose_.*axis) < kLargeTurn) continue;
-    const float ratio = std::exchange(turn_flow_.*axis, 0) / std::exchange(turn_pose_.*axis, 0);
+    if (std::abs(sweep_pose_.*axis) < kLargeTurn) continue;
+    const float ratio = std::exchange(sweep_flow_.*axis, 0) / std::exchange(sweep_pose_.*axis, 0);
     // Outside these, the body has moved, or the mouth.
     if (ratio < 0.3F || ratio > 2.5F) continue;
-    turns_.*axis = std::min(turns_.*axis + 1, 12.0F);
-    scale_.*axis += (1 / ratio - scale_.*axis) / turns_.*axis;
+    sweeps_.*axis = std::min(sweeps_.*axis + 1, 12.0F);
+    scale_.*axis += (std::max(1 / ratio, 0.65F) - scale_.*axis) / sweeps_.*axis;
   }
 }
 

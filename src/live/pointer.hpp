@@ -14,7 +14,7 @@ namespace facedir {
 class Pointer {
  public:
   // The turn that reaches the screen's edges. The rest of 25° allows for every error.
-  static constexpr Point kUsualReach{18, 13};
+  static constexpr Point kUsualReach{16, 11};
 
   // Puts the pointer where `turn` belongs.
   void start_at(Point turn, Point reach, double time);
