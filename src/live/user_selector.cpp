@@ -96,10 +96,13 @@ const Head* UserSelector::challenger(const std::vector<Head>& heads, const Head&
       return former;
     }
   }
-  if (!activities_.at(user.id).seems_portrait(time)) return nullptr;
+  const Activity& present = activities_.at(user.id);
+  if (!present.seems_portrait(time)) return nullptr;
   for (const Head& head : heads) {
     const Activity& seen = activities_.at(head.id);
     if (&head == &user || head.id == displaced_ || time - seen.last_moved > 0.5) continue;
+    // Somebody far behind is more likely a passer-by, and the user merely calm.
+    if (head.box.size() < user.box.size() / 2 && !present.seems_portrait(time - 8)) continue;
     displaced_ = user.id;
     return &head;
   }

@@ -1,6 +1,7 @@
 #include <facedir/facedir.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "support/puppet.hpp"
 #include "support/support.hpp"
 #include "system/parallel.hpp"
 
@@ -85,6 +86,23 @@ TEST_CASE("the library's tracker gives events, the user and recentring") {
   tracker.calibrate();
   tracker.update(frames.back(), 1.2);
   CHECK_HAS(tracker.prompt(), "1/5");
+}
+
+TEST_CASE("the library's tracker gives gestures if they are asked for") {
+  const Recogniser recogniser(*built_in_model("general"));
+  Puppet puppet(recogniser, view_of(sample("straight", 5)), 160, 160);
+  VideoTracker plain{Detector()};
+  VideoTracker watching(Detector(), {.events = {.gestures = all_gestures()}});
+  std::string log;
+  for (int frame = 0; frame < 40; ++frame) {
+    const cv::Mat picture =
+        as_mat(puppet.show({9 * std::sin(24 * kDegree * static_cast<float>(frame))}));
+    plain.update(picture, frame / 30.0);
+    CHECK(plain.events().empty());
+    watching.update(picture, frame / 30.0);
+    for (const Event& event : watching.user_events()) log += event.direction;
+  }
+  CHECK(log == "shake");
 }
 
 TEST_CASE("the library trains a model that it can then load") {

@@ -247,7 +247,7 @@ TEST_CASE("25° reaches every edge at any speed, a slow turn is fine, and nothin
   for (int round = 0; round < 200; ++round) {  // fast to the right and slowly back, with a bad flow
     ideal.turn_to({random.uniform(5, 30), random.within(20)}, 6, 1.4F);
     const Point back = ideal.turn_to({}, 20 + random.below(100), 0.8F) - Point{0.5F, 0.5F};
-    REQUIRE(back.length() < 0.17F);  // 1.5° of lag, and 3° in which no correction is made
+    REQUIRE(back.length() < 0.17F);  // 1.3° of lag, and 3° in which no correction is made
   }
   ideal.turn_to({15, 0}, 8);
   CHECK((ideal.turn_to({}, 8) - Point{0.5F, 0.5F}).length() < 0.03F);
@@ -429,6 +429,24 @@ TEST_CASE("a portrait gives way to somebody who moves, but a user does not") {
   // Somebody who was taken for a portrait has only to turn.
   CHECK_HAS(steered({{still, ""}, {still, still}, {still, "left"}, {"right", "left"}}),
             "1 leave left; 0 enter right; ");
+}
+
+TEST_CASE(
+    "a calm user keeps control from a distant passer-by for longer, and a gone one does not "
+    "leave it to a portrait") {
+  const auto heads_at = [](int frame, float other_size) {
+    const Rotation turning = to_rotation({frame % 60 < 30 ? 0.0F : 30.0F, 0, 0});
+    return std::vector<Head>{{0, {0, 0, 100, 100}}, {1, {300, 0, other_size, other_size}, turning}};
+  };
+  for (const auto& [size, takeover] : {std::pair{80.0F, 60}, {40.0F, 300}}) {
+    UserSelector selector;
+    int frame = 0;
+    while (frame < 900 && selector.pick(heads_at(frame, size), frame / 30.0)->id == 0) ++frame;
+    CHECK(frame == takeover);
+    for (int later = 0; later < 60; ++later) {
+      CHECK(selector.pick({heads_at(0, size)[0]}, frame / 30.0 + later + 1) == nullptr);
+    }
+  }
 }
 
 TEST_CASE("the unlit frames of a strobing camera are passed over") {

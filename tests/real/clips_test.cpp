@@ -21,6 +21,7 @@ TEST_CASE("each single man is tracked throughout, on one id, and the talker look
             count("direction", "straight"), " straight");
     CHECK(count("face", 0) >= 0.99 * frames);
     CHECK(count("face", 1) == 0);
+    CHECK(!has(facedir({"webcam", clip, "--events", "--gestures"}).out, "gesture"));
     if (!name.starts_with("clmtrackr")) continue;
     CHECK(count("direction", "straight") >= 0.98 * frames);
     CHECK(facedir({"webcam", clip, "--events", "--format", "jsonl"}).out.empty());

@@ -194,6 +194,21 @@ TEST_CASE("bad and empty frames do not end a camera") {
             "camera 0 has stopped");
 }
 
+TEST_CASE("a camera that is asked to reconnect is tried until it is back") {
+  const auto reopen = [tries = 0]() mutable -> std::unique_ptr<Capture> {
+    if (++tries % 2 == 1) throw Error("it is busy, or not a camera");
+    return std::make_unique<FaultyCamera>();
+  };
+  const auto source = make_live_source("0", "camera 0", std::make_unique<FaultyCamera>(),
+                                       {.reconnect = true}, reopen);
+  Frame frame;
+  wait_until([&] {
+    REQUIRE(source->read(frame) != Source::State::ended);
+    return frame.moment.frame > 5;
+  });
+  CHECK(frame.moment.time > 0.5);
+}
+
 TEST_CASE("a live H.264 stream holds no frames back") {
   const TempFolder folder;
   const std::string clip = write_clip(folder / "clip.mp4", act_out({{"left", 9}, {"up", 1}}));
