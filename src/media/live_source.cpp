@@ -115,6 +115,8 @@ void deliver_frames(Source& source, Mailbox& mailbox) try {
     mailbox.changed.wait(
         lock, [&] { return source.info().is_live || !mailbox.letter || !mailbox.is_wanted; });
     if (!mailbox.is_wanted) return;
+    if (letter.state == Source::State::stalled)
+      continue;  // silence says as much, and loses no frame
     mailbox.letter = std::move(letter);
     mailbox.changed.notify_all();
   }

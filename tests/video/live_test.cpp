@@ -202,10 +202,10 @@ TEST_CASE("a camera that is asked to reconnect is tried until it is back") {
   const auto source = make_live_source("0", "camera 0", std::make_unique<FaultyCamera>(),
                                        {.reconnect = true}, reopen);
   Frame frame;
-  wait_until([&] {
+  for (int tries = 0; tries < 100 && frame.moment.frame <= 5; ++tries) {
     REQUIRE(source->read(frame) != Source::State::ended);
-    return frame.moment.frame > 5;
-  });
+  }
+  CHECK(frame.moment.frame > 5);
   CHECK(frame.moment.time > 0.5);
 }
 
