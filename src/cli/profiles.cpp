@@ -81,11 +81,12 @@ void Profiles::save(const std::string& source) const {
       text = absolute(Path(text));
     }
     const std::string start = "--" + name + (option.placeholder.empty() ? "" : "=");
-    const bool adds_up = option.placeholder.ends_with("...");
+    const std::string added = start + text;
+    const bool replaces = !text.empty() && !option.placeholder.ends_with("...");
     std::erase_if(words, [&](const std::string& word) {
-      return word == start + text || (!adds_up && !text.empty() && word.starts_with(start));
+      return word == added || (replaces && word.starts_with(start));
     });
-    words.push_back(start + text);
+    words.push_back(added);
   }
   const bool is_file = kind_of_source(source) == SourceKind::file && exists(Path(source));
   const nlohmann::ordered_json profile{

@@ -22,7 +22,7 @@ void Pointer::start_at(Point turn, Point reach, double time) {
 }
 
 void Pointer::update(Point turn, double time, bool is_held) {
-  constexpr double kMemory = 8;  // seconds
+  constexpr double kHistory = 8;  // seconds
   if (time <= last_.time) return;
   const auto interval = static_cast<float>(time - last_.time);
   const Point step = turn - last_.turn;
@@ -47,7 +47,7 @@ void Pointer::update(Point turn, double time, bool is_held) {
                  stopped(turn.y - lag.y, turn.y, reach_.y)};
   last_ = {time, turn, is_held ? last_.at : at};
   history_.push_back(last_);
-  while (history_.front().time < time - kMemory) history_.pop_front();
+  while (history_.front().time < time - kHistory) history_.pop_front();
   if (is_held) spend_dwell();
   // Creeping is no moving on.
   if (spent_at_) *spent_at_ += (last_.at - *spent_at_) * (1 - std::exp(-interval / 2));

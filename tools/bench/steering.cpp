@@ -109,13 +109,13 @@ std::string wandering_clip(Puppet head, cv::Size size, int seconds) {
 // speed.
 std::pair<double, double> cost_of_steering(const std::string& clip, bool is_piped) {
   const Path figures = work_folder() / "figures";
-  output_of(
-      {"xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "sh", "-c",
-       std::string(is_piped ? R"(cat "$1" | )" : "") +
-           R"(env time -f '%U %S %M' -o "$2" "$0" webcam "$3" --input x11 --no-calibration --pointer )"
-           "--dwell-click 0.6 --keys "
-           "nod=right-click,shake=Escape,up=scroll,down=scroll,left=a,right=b",
-       FACEDIR_BUILD "/facedir", clip, figures, is_piped ? "-" : clip});
+  const std::string script =
+      std::string(is_piped ? R"(cat "$1" | )" : "") +
+      R"(env time -f '%U %S %M' -o "$2" "$0" webcam "$3" --input x11 --no-calibration --pointer )"
+      "--dwell-click 0.6 --keys nod=right-click,shake=Escape,up=scroll,down=scroll,left=a,right=b";
+  const std::string program = FACEDIR_BUILD "/facedir";
+  output_of({"xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "sh", "-c", script, program, clip,
+             figures, is_piped ? "-" : clip});
   double user = 0;
   double system = 0;
   double kilobytes = 0;
