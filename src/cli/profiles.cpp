@@ -5,7 +5,7 @@
 
 #include "cli/console.hpp"
 #include "media/source.hpp"
-#include "model/built_in.hpp"
+#include "model/model.hpp"
 
 namespace facedir {
 namespace {

@@ -10,6 +10,7 @@
 #include "desktop/preview.hpp"
 #include "media/opencv_bridge.hpp"
 #include "report/annotated_video.hpp"
+#include "report/rows.hpp"
 #include "report/time_log.hpp"
 
 namespace facedir {
