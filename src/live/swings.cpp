@@ -6,7 +6,7 @@
 namespace facedir {
 namespace {
 
-constexpr float kLeastSwing = 5.4F;       // degrees; frames miss the very ends of a swing of 6°
+constexpr float kLeastSwing = 5.2F;       // degrees; frames miss the very ends of a swing of 6°
 constexpr double kShortestBeat = 0.1;     // seconds from one swing to the next: 4 Hz has 0.125
 constexpr double kLongestBeat = 0.62;     // and 1 Hz has 0.5
 constexpr double kLongestTransit = 0.38;  // from 15% to 85%, which at 1 Hz takes 0.25 to 0.35
@@ -42,7 +42,7 @@ std::optional<SwingCounter::Run> SwingCounter::update(const Sample& sample) {
     mean.flow += share * (swing->to.flow - swing->from.flow);
   }
   return Run{count, first->start, all.back().end, mean.angle(),
-             mean.pose >= 4.5F && mean.flow >= 3.5F && mean.flow < 4 * mean.pose};
+             mean.pose >= 3.5F && mean.flow >= 3.5F && mean.flow < 4 * mean.pose};
 }
 
 // From turning point to turning point; the last swing may be under way.
