@@ -8,8 +8,7 @@ namespace {
 
 // Clockwise. Turning before a raised camera slopes the line of the ears, and looking up while
 // turned gives an Euler roll; only a real tilt does both.
-float roll_of(const Rotation& pose) {
-  const Rotation upright = turned(pose, -quarter_turns(pose));
+float roll_of(const Rotation& upright) {
   const float euler = to_angles(upright).roll;
   const float ears = std::atan2(upright(1, 0), upright(1, 1)) / kDegree;
   return std::clamp(0.0F, std::min(euler, ears), std::max(euler, ears));
@@ -60,9 +59,10 @@ std::optional<GestureSpan> GestureDetector::swinging(int face) const {
 std::optional<GestureSpan> GestureDetector::tilting(const Head& head, double time) {
   constexpr float kTilt = 15;      // degrees
   constexpr float kUpright = 8;    // where a tilt ends
-  constexpr float kFurthest = 35;  // of a turn, past which roll is too unsure to start one
+  constexpr float kFurthest = 50;  // of a turn, past which roll is too unsure to start one
   constexpr double kHeld = 0.2;    // seconds
-  const float roll = roll_of(head.pose);
+  if (!usual_roll_) turns_ = quarter_turns(head.pose);
+  const float roll = roll_of(turned(head.pose, -turns_));
   if (!usual_roll_) {
     usual_roll_ = roll;
     last_time_ = last_upright_ = last_untilted_ = time;

@@ -50,6 +50,8 @@ class GestureDetector {
   std::array<SwingCounter, 2> counters_;  // for a nod and a shake
   std::array<std::optional<SwingCounter::Run>, 2> runs_;
 
+  int turns_ =
+      0;  // quarters, as first seen, so that a deep tilt is not taken for a camera on its side
   std::optional<float> usual_roll_;
   double last_time_ = 0;
   double last_upright_ = 0;

@@ -155,7 +155,7 @@ TEST_CASE("a wide gesture fires no direction, while a glance and a turn still do
 TEST_CASE("a tilt is toward the person's own shoulder, and a slump or a turn is none") {
   Random random(34);
   ScriptedHead head(random);
-  for (const float roll : {22.0F, -22.0F}) {
+  for (const float roll : {22.0F, -75.0F}) {
     head.play(3, [&](float now) { return Angles{0, 0, roll * std::min(now / 0.4F, 1.0F)}; });
     head.play(1, [](float) { return Angles{}; });
   }

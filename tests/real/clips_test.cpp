@@ -56,6 +56,17 @@ TEST_CASE("cuts between people who sit in one place in one room start new ids") 
   CHECK(rows.back()["face"] >= people.size() - 2);
 }
 
+TEST_CASE("two people who lean to their right shoulders each make that one gesture") {
+  std::multiset<std::string> gestures;
+  for (const auto& row : facedir({"webcam", data_folder() / "clips/intel_two_people.mp4",
+                                  "--events", "--gestures", "--format", "jsonl"})
+                             .rows()) {
+    if (row["event"] == "gesture")
+      gestures.insert(row["face"].dump() + row["direction"].get<std::string>());
+  }
+  CHECK(gestures == std::multiset<std::string>{"0tilt-right", "1tilt-right"});
+}
+
 TEST_SUITE_END();
 
 }  // namespace
