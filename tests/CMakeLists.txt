@@ -38,7 +38,7 @@ function(facedir_suite name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endfunction()
 
-foreach(name base image model data face scenes report threads classify train usage video decoding live desktop signals)
+foreach(name base image model data face scenes report threads classify batch train usage video decoding live desktop signals)
   facedir_suite(${name})
 endforeach()
 facedir_suite(real-cmu cmu/trainset)

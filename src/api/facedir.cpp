@@ -13,10 +13,11 @@ namespace {
 
 std::vector<Face> to_faces(std::vector<Detection> detections) {
   std::vector<Face> faces;
-  for (auto& [id, direction, confidence, scores, box, angles, doubt, is_obscure] : detections) {
+  for (auto& [id, direction, confidence, scores, box, angles, doubt, is_obscure, expected_error] :
+       detections) {
     faces.push_back({id, std::move(direction), confidence, std::move(scores),
                      box ? std::optional(to_cv(*box)) : std::nullopt, angles, std::move(doubt),
-                     is_obscure});
+                     is_obscure, expected_error});
   }
   return faces;
 }

@@ -3,6 +3,7 @@
 #include "base/checksum.hpp"
 #include "base/passwords.hpp"
 #include "cli/console.hpp"
+#include "cli/event_options.hpp"
 #include "cli/profiles.hpp"
 #include "data/output_kinds.hpp"
 #include "media/source.hpp"
@@ -26,15 +27,7 @@ void CalibrationOptions::declare(Options& options) {
                 "where that is kept (default: in ~/.config/facedir, for each source)");
   options.flag("no-calibration", ignores_saved_, "ignore the saved calibration");
   options.custom("centre", "YAW,PITCH[,ROLL]", "take these angles as straight ahead",
-                 [this](const std::string& text) {
-                   std::vector<std::string> parts = split(text, ',');
-                   if (parts.size() == 2) parts.emplace_back("0");
-                   if (parts.size() != 3) throw Error("'{}' is not YAW,PITCH", text);
-                   const auto angle = [&](int index) {
-                     return parse_value<float>(parts[index], {-90, 90});
-                   };
-                   centre_ = {angle(0), angle(1), angle(2)};
-                 });
+                 [this](const std::string& text) { centre_ = parse_centre(text); });
 }
 
 std::optional<Calibration> CalibrationOptions::load(const std::string& source, const Model& model) {

@@ -37,6 +37,13 @@ void ModelOptions::declare(Options& options) {
 }
 
 void ModelOptions::declare_search(Options& options) {
+  options.custom(
+      "limits", "SIDEWAYS,VERTICAL", "the degrees at which straight ends (default: 24,18)",
+      [this](const std::string& text) {
+        const std::vector<std::string> parts = split(text, ',');
+        if (parts.size() != 2) throw Error("'{}' is not SIDEWAYS,VERTICAL", text);
+        limits = {parse_value<float>(parts[0], {3, 85}), parse_value<float>(parts[1], {3, 85})};
+      });
   options.value("finder", "FILE", finder, "find faces with this YuNet ONNX file instead");
   options.custom("min-face", "SHARE",
                  "the smallest face, as a share of the long side (default: 1/48; video: 1/24)",
@@ -52,6 +59,8 @@ std::unique_ptr<Recogniser> ModelOptions::load() const {
   if (loaded.kind == ModelKind::whole_frame && (!finder.empty() || min_face > 0)) {
     throw UsageError("{} looks at the whole frame, so --finder and --min-face do not apply", model);
   }
+  if (limits && !loaded.gives_angles()) throw UsageError("--limits needs angles, as general gives");
+  loaded.limits = limits.value_or(Limits{});
   return std::make_unique<Recogniser>(
       std::move(loaded),
       SearchOptions{min_face, finder.empty() ? OutsideFinder() : load_yunet(finder)});

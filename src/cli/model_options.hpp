@@ -17,6 +17,7 @@ struct ModelOptions {
   std::string model = "general";
   Path finder;
   float min_face = 0;
+  std::optional<Limits> limits;
 
   void declare(Options& options);
   void declare_search(Options& options);  // all but --model

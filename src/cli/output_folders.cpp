@@ -55,7 +55,8 @@ void save_annotated_picture(const Path& folder, std::string_view bytes, const Re
   cv::Mat picture = decode_picture(bytes, result.source, {.colour = true}).pixels;
   const int zoom = std::max(400 / std::max(picture.cols, picture.rows), 1);  // room for a label
   if (zoom > 1) cv::resize(picture, picture, {}, zoom, zoom);
-  draw_faces(picture, result.faces, {static_cast<float>(zoom)});
+  draw_faces(picture, result.faces,
+             {.scale = static_cast<float>(zoom), .with_ids = result.faces.size() > 1});
   write_file(path, with_mark(encode_picture(picture, ".jpg")));
 }
 
@@ -68,8 +69,8 @@ void require_nothing_hidden(const std::vector<std::string>& arguments,
   for (const Path& folder : inputs.passed_over()) {
     for (FolderWalk walk(folder); const auto path = walk.next();) {
       if (!exists(*path) || !is_input_file(*path)) continue;
-      if (is_symlink(*path) ? sorted != nullptr && sorted->has_made(*path) : is_annotation(*path))
-        continue;
+      if (sorted != nullptr && sorted->has_made(*path)) continue;
+      if (!is_symlink(*path) && is_annotation(*path)) continue;
       unknown[is_symlink(*path) ? canonical(*path) : path->stem()] = *path;
     }
   }

@@ -1,6 +1,7 @@
 #include "cli/calibration_options.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/event_options.hpp"
 #include "cli/model_options.hpp"
 #include "cli/profiles.hpp"
 #include "cli/steering.hpp"
@@ -23,23 +24,8 @@ class Webcam : public Command {
     options.value("format", "F", format_, "rows as (default: text, or none beside a window)");
     camera_.declare(options);
     options.value("every", "N", every_, "use every nth frame", {1});
-    options.flag("no-smoothing", is_unsmoothed_,
-                 "judge events and keys by each frame's own angles");
     options.value("record", "FILE.mp4", record_, "save the video with boxes and arrows");
-    options.flag("events", prints_events_, "print only entering and leaving a direction");
-    options.flag("gestures", prints_gestures_, "with --events, also nods, shakes and tilts");
-    options.custom(
-        "hold", "SECONDS",
-        "how long a direction takes to become hold-DIRECTION (default: 1.5, where that is bound)",
-        [this](const std::string& text) {
-          events_.hold = parse_value<double>(text, {0.1, 600});
-        });
-    options.value("dwell", "SECONDS", events_.dwell, "how long a direction must hold to count",
-                  {0, 60});
-    options.value("hysteresis", "GAP", events_.hysteresis, "the lead in score that switching takes",
-                  {0, 0.95});
-    options.value("rest", "CLASS", events_.rest,
-                  "the class that fires nothing (default: rest or straight)");
+    events_.declare(options);
     steering_.declare(options);
     calibration_.declare(options);
     profiles_.declare(options);
@@ -47,7 +33,7 @@ class Webcam : public Command {
 
   ExitStatus run(const std::vector<std::string>& arguments) override {
     prepare(profiles_.load(arguments));
-    print(prints_events_ ? writer_->event_header() : writer_->header());
+    print(events_.prints_events ? writer_->event_header() : writer_->header());
     Source::State state{};
     const std::optional<std::string> error = failure_of([&] {
       for (Frame frame; !stop_requested() && state != Source::State::ended;) {
@@ -65,7 +51,9 @@ class Webcam : public Command {
     print_events(last);
     if (error && prints_rows()) print(writer_->rows({source_->name(), {}, {}, *error}));
     print("");
-    for (const std::string& line : log_->finish(source_->name(), source_->elapsed())) say(line);
+    log_.finish(source_->elapsed());
+    for (const std::string& line : time_table(source_->name(), log_, recogniser_->model().classes))
+      say(line);
     if (unprinted_ > 0) {
       say(fmt::format("left out {} frames that the reader had no time for", unprinted_));
     }
@@ -82,14 +70,13 @@ class Webcam : public Command {
     require_replaceable(record_, OutputKind::video);
     recogniser_ = model_.load();
     const Model& model = recogniser_->model();
-    if (prints_gestures_) events_.gestures = all_gestures();
-    if (prints_gestures_ && !prints_events_ && !steering_.is_wanted())
+    if (events_.prints_gestures && !events_.prints_events && !steering_.is_wanted())
       say("--gestures shows only with --events");
     writer_.emplace(format_.value_or(Format::text), model_.model, model.classes);
-    log_.emplace(model.classes);
     pipeline_.emplace(
         *recogniser_,
-        steering_.prepare(model, {{!is_unsmoothed_, calibration_.load(name, model)}, events_}));
+        steering_.prepare(
+            model, {{!events_.is_unsmoothed, calibration_.load(name, model)}, events_.events}));
     if (calibration_.wants_prompts()) {
       calibration_.require_savable();
       pipeline_->start_calibration();
@@ -108,7 +95,7 @@ class Webcam : public Command {
   // The dashboard would take the focus, and with it the keys.
   void open_window(const std::string& name) {
     if (steering_.works_desktop()) {
-      indicator_.emplace(steering_.options());
+      indicator_.emplace(steering_.options(), recogniser_->model().limits);
     } else {
       const bool has_angles = recogniser_->model().kind == ModelKind::pose;
       preview_.emplace(*recogniser_, model_.model, kind_of_source(name) == SourceKind::camera,
@@ -116,7 +103,9 @@ class Webcam : public Command {
     }
   }
 
-  bool prints_rows() const { return !prints_events_ && (format_ || !(preview_ || indicator_)); }
+  bool prints_rows() const {
+    return !events_.prints_events && (format_ || !(preview_ || indicator_));
+  }
 
   // Returns whether to go on.
   bool process(const Frame& frame) {
@@ -128,7 +117,7 @@ class Webcam : public Command {
     announce(update);
     last_frame_time_ = time;
     const Result result{source_->name(), frame.moment, update.faces};
-    log_->add(result.faces, time);
+    log_.add(result.faces, time);
     if (prints_rows()) print_rows(result);
     if (video_) video_->add(frame, result.faces);
     if (indicator_) indicator_->show(update, steering_.status(), true);
@@ -167,9 +156,9 @@ class Webcam : public Command {
   }
 
   void print_events(const VideoUpdate& update) {
-    if (!prints_events_) return;
+    if (!events_.prints_events) return;
     for (const Event& event : update.events) {
-      if (event.kind != Event::Kind::gesture || prints_gestures_) print(writer_->row(event));
+      if (events_.is_printed(event)) print(writer_->row(event));
     }
     require_reader();
   }
@@ -184,7 +173,7 @@ class Webcam : public Command {
     const VideoUpdate& update = pipeline_->update_without_frame(source_->elapsed());
     steering_.update(update, {});
     print_events(update);
-    log_->add({}, source_->elapsed());
+    log_.add({}, source_->elapsed());
     if (steering_.is_wanted() && source_->info().is_live &&
         source_->elapsed() > last_frame_time_ + 1 && !std::exchange(is_reconnecting_, true)) {
       say(fmt::format("no frames from {}; waiting for it to come back", source_->name()));
@@ -210,11 +199,8 @@ class Webcam : public Command {
   CameraOptions camera_;
   std::optional<Format> format_;
   int every_ = 1;
-  bool is_unsmoothed_ = false;
   Path record_;
-  bool prints_events_ = false;
-  bool prints_gestures_ = false;
-  EventOptions events_;
+  EventChoices events_;
   CalibrationOptions calibration_;
   Profiles profiles_;
 
@@ -222,7 +208,7 @@ class Webcam : public Command {
   std::unique_ptr<Source> source_;
   std::optional<VideoPipeline> pipeline_;
   std::optional<RowWriter> writer_;
-  std::optional<TimeLog> log_;
+  EpisodeLog log_;
   std::optional<AnnotatedVideo> video_;
   std::optional<Preview> preview_;
   std::optional<Indicator> indicator_;

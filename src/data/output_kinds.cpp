@@ -30,6 +30,10 @@ bool is_of_kind(const Path& path, std::string_view start, OutputKind kind) {
       return start.starts_with("<svg");
     case OutputKind::calibration:
       return start.starts_with('{') && has("\"centre\"");
+    case OutputKind::results:
+      return start.starts_with("source,frame,time,face,") || start.starts_with("source,face,");
+    case OutputKind::elan:
+      return has(kUneditedElan);
   }
   return false;
 }
@@ -37,9 +41,17 @@ bool is_of_kind(const Path& path, std::string_view start, OutputKind kind) {
 }  // namespace
 
 void require_replaceable(const Path& path, OutputKind kind) {
-  constexpr std::array kNames{"a facedir model",  "a training history", "an ONNX file",
-                              "a PNG picture",    "a JPEG picture",     "an MP4 video",
-                              "a facedir report", "an SVG plot",        "a calibration"};
+  constexpr std::array kNames{"a facedir model",
+                              "a training history",
+                              "an ONNX file",
+                              "a PNG picture",
+                              "a JPEG picture",
+                              "an MP4 video",
+                              "a facedir report",
+                              "an SVG plot",
+                              "a calibration",
+                              "a table of facedir's results",
+                              "an unedited ELAN file from facedir"};
   std::error_code missing;
   if (!is_regular_file(path, missing) || file_size(path) == 0) return;
   if (is_of_kind(path, first_bytes(path, 4096), kind)) return;

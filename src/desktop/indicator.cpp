@@ -70,7 +70,8 @@ void draw_map(cv::Mat& picture, const IndicatorView& view, const Bindings& bindi
 
 }  // namespace
 
-IndicatorView view_of(const VideoUpdate& update, const ControlStatus& status, bool has_frames) {
+IndicatorView view_of(const VideoUpdate& update, const ControlStatus& status, bool has_frames,
+                      Limits limits) {
   using enum IndicatorView::State;
   IndicatorView view{.fired = status.fired,
                      .awaited = status.awaited,
@@ -91,7 +92,9 @@ IndicatorView view_of(const VideoUpdate& update, const ControlStatus& status, bo
     view.state = update.phase == VideoPhase::centring ? centring : returning;
   view.direction = user->direction;
   if (user->angles) {
-    const Point aim = aim_of(to_rotation(*user->angles)) * kPixelsADegree;
+    Point aim = aim_of(to_rotation(*user->angles)) * kPixelsADegree;
+    aim = {aim.x * kSidewaysBoundary / limits.sideways,
+           aim.y * kVerticalBoundary / limits.vertical};
     const auto within = [](float at, int side) {
       return std::clamp(cvRound(at), 6 - side / 2, side / 2 - 6);
     };
@@ -135,7 +138,7 @@ cv::Mat draw_indicator(const IndicatorView& view, const ControlOptions& options)
 
 void Indicator::show(const VideoUpdate& update, const ControlStatus& status, bool has_frames) {
   constexpr double kLeastInterval = 0.09;  // seconds; drawing costs more than following a face
-  const IndicatorView view = view_of(update, status, has_frames);
+  const IndicatorView view = view_of(update, status, has_frames, limits_);
   cv::Mat picture;
   if (view != shown_ &&
       (!shown_ || view.state != shown_->state || update.clock - last_drawn_ > kLeastInterval)) {

@@ -29,7 +29,8 @@ struct IndicatorView {
   bool operator==(const IndicatorView&) const = default;
 };
 
-IndicatorView view_of(const VideoUpdate& update, const ControlStatus& status, bool has_frames);
+IndicatorView view_of(const VideoUpdate& update, const ControlStatus& status, bool has_frames,
+                      Limits limits = {});
 
 // BGR.
 cv::Mat draw_indicator(const IndicatorView& view, const ControlOptions& options);
@@ -37,12 +38,14 @@ cv::Mat draw_indicator(const IndicatorView& view, const ControlOptions& options)
 // The small window that stands in for the dashboard while steering.
 class Indicator {
  public:
-  explicit Indicator(ControlOptions options) : options_(std::move(options)) {}
+  Indicator(ControlOptions options, Limits limits)
+      : options_(std::move(options)), limits_(limits) {}
 
   void show(const VideoUpdate& update, const ControlStatus& status, bool has_frames);
 
  private:
   ControlOptions options_;
+  Limits limits_;
   std::unique_ptr<Overlay> overlay_ = desktop_module().open_overlay();
   std::optional<IndicatorView> shown_;
   double last_drawn_ = 0;

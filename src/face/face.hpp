@@ -24,6 +24,7 @@ struct BasicFace {
   std::optional<Angles> angles;  // from a pose model only
   std::string doubt;             // why the answer is uncertain; empty if it is not
   bool is_obscure = false;       // the doubt is about the picture, not a close call
+  float expected_error = 0;      // degrees, by the pose network's own estimate
 
   bool is_certain() const { return doubt.empty(); }
 };

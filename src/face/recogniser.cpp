@@ -48,28 +48,32 @@ Detection Recogniser::classify(const ImageView& picture, Box box, Scratch& scrat
 }
 
 Detection Recogniser::describe(const ImageView& picture, const Pose& pose, Scratch& scratch) const {
-  Detection face;
-  if (classifier_) {
-    face = classify(picture, pose.box, scratch);
-    if (quarter_turns(pose.rotation) != 0) {
-      face.doubt = "the head lies on its side or is inverted, and this model knows upright ones";
-      face.is_obscure = true;
-    }
-  } else {
-    face = judge(model_, direction_scores(bearing_of(pose.rotation)));
-    face.angles = to_angles(pose.rotation);
-  }
+  Detection face = classifier_ ? classify(picture, pose.box, scratch) : Detection{};
   face.box = pose.box;
+  face.expected_error = pose.expected_error;
   const SearchThresholds& limits = locator_->thresholds();
-  if (face.angles && face.is_certain() &&
-      degrees_to_boundary(face.scores) < limits.boundary_share * pose.expected_error) {
-    face.doubt = "too close to call for a face that is so hard to see";
-  }
   if (pose.face_score < limits.obscure_score || pose.expected_error > limits.obscure_error) {
     face.doubt = "the face is too hidden, blurred or dark to be sure";
     face.is_obscure = true;
+  } else if (classifier_ && quarter_turns(pose.rotation) != 0) {
+    face.doubt = "the head lies on its side or is inverted, and this model knows upright ones";
+    face.is_obscure = true;
   }
+  if (!classifier_) turn(face, pose.rotation);
   return face;
+}
+
+void Recogniser::turn(Detection& face, const Rotation& pose) const {
+  Detection verdict = judge(model_, direction_scores(bearing_of(pose), model_.limits));
+  if (verdict.is_certain() && degrees_to_boundary(verdict.scores) <
+                                  locator_->thresholds().boundary_share * face.expected_error) {
+    verdict.doubt = "too close to call for a face that is so hard to see";
+  }
+  face.direction = std::move(verdict.direction);
+  face.confidence = verdict.confidence;
+  face.scores = std::move(verdict.scores);
+  face.angles = to_angles(pose);
+  if (!face.is_obscure) face.doubt = std::move(verdict.doubt);
 }
 
 bool Recogniser::may_hold_smaller(float long_side, const std::vector<Detection>& faces) const {

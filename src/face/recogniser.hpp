@@ -38,6 +38,9 @@ class Recogniser {
   // The answer for a face that has been located already.
   Detection describe(const ImageView& picture, const Pose& pose, Scratch& scratch) const;
 
+  // Gives a face from a pose model this pose instead, with the answer that follows from it.
+  void turn(Detection& face, const Rotation& pose) const;
+
   // Whether a photo of this long side, with these faces, is likely to hold some that were too small
   // to look for: its smallest is near the limit, or it has none, and it has the pixels for more.
   bool may_hold_smaller(float long_side, const std::vector<Detection>& faces) const;

@@ -23,11 +23,11 @@ float degrees_to_boundary(std::vector<float> scores) {
   return std::log(scores[0] / scores[1]) / kSharpness;
 }
 
-std::vector<float> direction_scores(Bearing bearing) {
-  const float left = -bearing.right - kSidewaysBoundary;
-  const float right = bearing.right - kSidewaysBoundary;
+std::vector<float> direction_scores(Bearing bearing, Limits limits) {
+  const float left = -bearing.right - limits.sideways;
+  const float right = bearing.right - limits.sideways;
   // People call a head that is turned well aside left or right, even if it is also tilted.
-  const float tilt_needed = kVerticalBoundary + 0.5F * std::max({left, right, 0.0F});
+  const float tilt_needed = limits.vertical + 0.5F * std::max({left, right, 0.0F});
   std::vector<float> scores{left, right, bearing.up - tilt_needed, -bearing.up - tilt_needed, 0};
   for (float& score : scores) score = std::exp(kSharpness * score);
   const float total = std::reduce(scores.begin(), scores.end());

@@ -10,9 +10,6 @@
 
 namespace facedir {
 
-constexpr float kSidewaysBoundary = 24;  // degrees
-constexpr float kVerticalBoundary = 18;
-
 // Where the face points, in degrees to its right and above level. Unlike Euler pitch, `up` is
 // steady near profile. A head that lies on its side or is inverted is first turned upright.
 struct Bearing {
@@ -22,7 +19,7 @@ struct Bearing {
 Bearing bearing_of(const Rotation& rotation);
 
 // In the order of Direction; they sum to 1.
-std::vector<float> direction_scores(Bearing bearing);
+std::vector<float> direction_scores(Bearing bearing, Limits limits = {});
 
 // The name of the highest of those.
 std::string direction_of(const Rotation& rotation);

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "base/text.hpp"
 
 namespace facedir {
 namespace {
@@ -17,7 +18,10 @@ std::string rest_class(const Model& model, const EventOptions& options) {
   const auto has = [&](const std::string& name) {
     return std::ranges::count(model.classes, name) > 0;
   };
-  if (options.rest.empty()) return has("rest") ? "rest" : (has("straight") ? "straight" : "");
+  if (options.rest.empty()) {
+    const auto rest = std::ranges::find(model.classes, "rest", lower_case);
+    return rest != model.classes.end() ? *rest : (has("straight") ? "straight" : "");
+  }
   if (!has(options.rest)) throw UsageError("the model has no class '{}'", options.rest);
   return options.rest;
 }

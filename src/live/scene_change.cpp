@@ -52,21 +52,31 @@ bool SceneChange::update(const ImageView& frame) {
   return changed_.mean() >= kMuchChange;
 }
 
+float SceneChange::share_within(Box box) const { return cells_in(changed_, box).mean(); }
+
+bool SceneChange::has_changed_beside(const std::vector<Box>& boxes) const {
+  if (marked_.size() == 0) return thumbnail_.size() > 0;
+  Matrix changed = differing(thumbnail_, marked_);
+  for (const Box box : boxes) cells_in(changed, box).setZero();
+  return changed.any();
+}
+
 float SceneChange::share_outside(Box box) const {
-  const auto within = cells_in(box);
+  const auto within = cells_in(changed_, box);
   return (changed_.sum() - within.sum()) /
          static_cast<float>(std::max<Eigen::Index>(changed_.size() - within.size(), 1));
 }
 
-Eigen::Block<const Matrix> SceneChange::cells_in(Box box) const {
+template <typename Grid>
+Eigen::Block<Grid> SceneChange::cells_in(Grid& grid, Box box) const {
   const Box cells = box.scaled(cells_per_pixel_);
   const auto cell = [](float at, int count) {
     return static_cast<int>(std::clamp(at, 0.0F, static_cast<float>(count - 1)));
   };
   const int left = cell(cells.x, kGridColumns);
   const int top = cell(cells.y, kGridRows);
-  return changed_.block(top, left, cell(cells.y + cells.height, kGridRows) - top + 1,
-                        cell(cells.x + cells.width, kGridColumns) - left + 1);
+  return grid.block(top, left, cell(cells.y + cells.height, kGridRows) - top + 1,
+                    cell(cells.x + cells.width, kGridColumns) - left + 1);
 }
 
 }  // namespace facedir

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "image/image_view.hpp"
 #include "nn/matrix.hpp"
 
@@ -13,13 +15,19 @@ class SceneChange {
   bool update(const ImageView& frame);
 
   // The share of cells that have changed, in a box of the frame and in the rest of it.
-  float share_within(Box box) const { return cells_in(box).mean(); }
+  float share_within(Box box) const;
   float share_outside(Box box) const;
 
+  // Whether anything outside these boxes looks different than at the last `mark`.
+  bool has_changed_beside(const std::vector<Box>& boxes) const;
+  void mark() { marked_ = thumbnail_; }
+
  private:
-  Eigen::Block<const Matrix> cells_in(Box box) const;
+  template <typename Grid>
+  Eigen::Block<Grid> cells_in(Grid& grid, Box box) const;
 
   Matrix thumbnail_;
+  Matrix marked_;
   Matrix changed_;  // 0 or 1
   Point cells_per_pixel_;
   float last_share_ = 0;

@@ -51,10 +51,16 @@ void Tracker::search_if_due(const ImageView& frame, double time, std::vector<Pos
   const auto is_due = [&](std::optional<double> last, double period) {
     return !last || std::abs(time - *last) >= period - 1e-3;
   };
-  const bool is_full = is_after_loss || is_due(last_full_search_, poses.empty() ? 0.25 : 2.0);
+  const bool is_prompted = options_.is_eager && is_due(last_full_search_, 0.16) &&
+                           change_.has_changed_beside(boxes_of(poses));
+  const bool is_full =
+      is_after_loss || is_prompted || is_due(last_full_search_, poses.empty() ? 0.25 : 2.0);
   if (!is_full && !is_due(last_search_, poses.empty() ? 0.06 : 0.5)) return;
   last_search_ = time;
-  if (is_full) last_full_search_ = time;
+  if (is_full) {
+    last_full_search_ = time;
+    change_.mark();
+  }
   const Locator& locator = *recogniser_.locator();
   const std::vector<Pose> found =
       locator.search(frame, locator.min_face(frame, kVideoMinFace) * (is_full ? 1.0F : 2.0F),

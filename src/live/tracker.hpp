@@ -18,6 +18,8 @@ struct TrackerOptions {
   bool smooth = true;  // the steady faces
   std::optional<Calibration> calibration;
   bool flow = false;  // measure Head::flow
+  // Search whenever something changes beside the known faces, so that a log has arrivals on time.
+  bool is_eager = false;
 };
 
 // Follows faces through the frames of one video. Each is found again from its last box by the pose

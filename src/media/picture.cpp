@@ -137,8 +137,8 @@ Picture read_picture(const Path& path, const ReadOptions& options) {
   return decode_picture(read_picture_file(path), path, options);
 }
 
-std::string encode_picture(const cv::Mat& pixels, const std::string& extension) {
-  return module_table<PictureModule>("imgcodecs").encode(pixels, extension);
+std::string encode_picture(const cv::Mat& pixels, const std::string& extension, int quality) {
+  return module_table<PictureModule>("imgcodecs").encode(pixels, extension, quality);
 }
 
 }  // namespace facedir

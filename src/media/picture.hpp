@@ -35,7 +35,7 @@ Picture take_picture(std::string_view& bytes, const Path& name, const ReadOption
 
 Picture read_picture(const Path& path, const ReadOptions& options = {});
 
-// The bytes of a file in the format that `extension` (".png") names.
-std::string encode_picture(const cv::Mat& pixels, const std::string& extension);
+// The bytes of a file in the format that `extension` (".png") names. `quality` is a JPEG's.
+std::string encode_picture(const cv::Mat& pixels, const std::string& extension, int quality = 95);
 
 }  // namespace facedir

@@ -38,6 +38,15 @@ constexpr auto names_of(Direction /*tag*/) {
   return std::array{"left", "right", "up", "down", "straight"};
 }
 
+constexpr float kSidewaysBoundary = 24;  // degrees
+constexpr float kVerticalBoundary = 18;
+
+// Where `straight` ends, in degrees.
+struct Limits {
+  float sideways = kSidewaysBoundary;
+  float vertical = kVerticalBoundary;
+};
+
 struct TrainedNetwork {
   Network network;
   History history;
@@ -94,6 +103,7 @@ struct Model {
   std::vector<std::uint64_t> pictures;  // fingerprints, each of `fingerprint_words`
   std::string fingerprint_scheme = kFingerprintScheme;
   int fingerprint_words = 1;
+  Limits limits;           // of a pose model: the user's choice, and in no file
   int format_version = 2;  // of the file that it came from
 
   // The network that gives the answers.

@@ -45,9 +45,10 @@ StoredPicture decode(std::string_view bytes, const ReadOptions& options) {
   return picture;
 }
 
-std::string encode(const cv::Mat& pixels, const std::string& extension) {
+std::string encode(const cv::Mat& pixels, const std::string& extension, int quality) {
   std::vector<uchar> bytes;
-  if (!cv::imencode(extension, pixels, bytes)) throw Error("cannot encode a {} file", extension);
+  if (!cv::imencode(extension, pixels, bytes, {cv::IMWRITE_JPEG_QUALITY, quality}))
+    throw Error("cannot encode a {} file", extension);
   return {bytes.begin(), bytes.end()};
 }
 

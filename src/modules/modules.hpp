@@ -24,7 +24,7 @@ struct Model;
 
 struct PictureModule {
   PictureDecoder decode;
-  std::string (*encode)(const cv::Mat& pixels, const std::string& extension) = nullptr;
+  std::string (*encode)(const cv::Mat& pixels, const std::string& extension, int quality) = nullptr;
 };
 
 // These throw an Error with the cause, to which the caller adds the name.

@@ -1,8 +1,6 @@
 #include "report/html_report.hpp"
 
 #include <algorithm>
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -15,55 +13,6 @@
 
 namespace facedir {
 namespace {
-
-constexpr const char* kStyle = R"(
-body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff; max-width: 1100px;
-       margin: 2em auto; padding: 0 1em }
-h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd }
-table { border-collapse: collapse; display: block; max-width: 100%; overflow-x: auto }
-h1 { overflow-wrap: anywhere }
-th, td { padding: .25em .8em; text-align: right; border-bottom: 1px solid #eee }
-th:first-child, .facts td { text-align: left }
-.facts td, figcaption { overflow-wrap: anywhere }
-.facts th { white-space: nowrap }
-.row { display: flex; flex-wrap: wrap; gap: 1.2em 2.5em; align-items: flex-start }
-.faces { gap: 1em }
-img, svg { max-width: 100%; height: auto }
-figure { margin: 0; width: 140px; font-size: 12px }
-small { color: #666 }
-.many { max-width: 100%; font-size: 13px }
-.many td, .many th { padding: .2em .4em; min-width: 1.6em }
-.many tr:first-child th + th { writing-mode: vertical-rl; transform: rotate(180deg); text-align: left }
-)";
-
-std::string base64(const std::string& bytes) {
-  namespace iterators = boost::archive::iterators;
-  using Letters = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-  const std::string letters(Letters(bytes.data()), Letters(bytes.data() + bytes.size()));
-  return letters + std::string((4 - letters.size() % 4) % 4, '=');
-}
-
-std::string picture_tag(const cv::Mat& pixels, const std::string& type, const std::string& alt) {
-  return fmt::format(R"(<img alt="{}" src="data:image/{};base64,{}">)", escaped(alt), type,
-                     base64(encode_picture(pixels, "." + type)));
-}
-
-using CellStyle = std::function<std::string(std::size_t row, std::size_t column)>;
-
-std::string table_tag(const TextTable& table, bool has_headings, const CellStyle& style = {}) {
-  std::string html = has_headings ? "<table>\n" : "<table class=\"facts\">\n";
-  for (std::size_t row = 0; row < table.size(); ++row) {
-    html += "<tr>";
-    for (std::size_t column = 0; column < table[row].size(); ++column) {
-      const bool is_heading = column == 0 || (has_headings && row == 0);
-      html += fmt::format("<{0}{1}>{2}</{0}>", is_heading ? "th" : "td",
-                          style && !is_heading ? style(row - 1, column - 1) : "",
-                          escaped(table[row][column]));
-    }
-    html += "</tr>\n";
-  }
-  return html + "</table>\n";
-}
 
 std::string confusion_tag(const Metrics& metrics) {
   const std::string table =
@@ -188,11 +137,7 @@ std::vector<NamedHistory> histories_of(const std::vector<Metrics>& all,
 
 std::string html_report(const std::vector<Metrics>& all, const std::vector<Model>& models) {
   const bool is_several = all.size() > 1;
-  std::string html = fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>facedir: {}</title>\n<style>{}</style>\n",
-      is_several ? "models compared" : escaped(all[0].model), kStyle);
+  std::string html = page_start(is_several ? "models compared" : all[0].model);
   if (is_several) {
     html += fmt::format("<h1>{} models on {}</h1>\n{}<br>\n{}", all.size(), escaped(all[0].data),
                         table_tag(comparison_table(all, models), true),

@@ -4,12 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "report/html.hpp"
 #include "training/metrics.hpp"
 
 namespace facedir {
 
-// Cells of text, headings first, for both the terminal and the web page.
-using TextTable = std::vector<std::vector<std::string>>;
 TextTable headline_table(const Metrics& metrics);
 TextTable grouping_table(const Metrics& metrics, const Grouping& grouping);
 TextTable false_face_table(const Metrics& metrics);

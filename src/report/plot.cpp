@@ -4,17 +4,17 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/archive/iterators/xml_escape.hpp>
 #include <cmath>
+#include <utility>
 
-#include "base/text.hpp"
+#include "report/html.hpp"
+#include "report/palette.hpp"
 
 namespace facedir {
 namespace {
 
-constexpr int kWidth = 520;
 constexpr int kLeft = 62;
-constexpr int kRight = kWidth - 18;
+constexpr int kBandPitch = 17;
 constexpr std::array kColours{"#1f6fb2", "#d9661f", "#2e8b57", "#8e44ad",
                               "#c0392b", "#17a2b8", "#8c6d1f", "#555555"};
 
@@ -36,6 +36,8 @@ class Axis {
     high_ = std::max(std::ceil(scaled(most) / step_) * step_, low_ + step_);
   }
 
+  void end_at(double value) { high_ = std::max(value, low_ + 1e-9); }
+
   double pixel(double value) const {
     const double shown = logarithmic_ ? std::max(scaled(value), low_) : value;
     return from_ + (shown - low_) / (high_ - low_) * (to_ - from_);
@@ -43,7 +45,8 @@ class Axis {
 
   std::vector<double> ticks() const {
     std::vector<double> result;
-    for (long step = std::lround(low_ / step_); step <= std::lround(high_ / step_); ++step) {
+    for (long step = std::lround(low_ / step_); static_cast<double>(step) <= high_ / step_ + 1e-6;
+         ++step) {
       const double place = static_cast<double>(step) * step_;
       result.push_back(logarithmic_ ? std::pow(10, place) : place);
     }
@@ -68,14 +71,43 @@ std::string svg_text(double x, double y, const char* anchor, const std::string& 
                      x, y, anchor, extra, escaped(text));
 }
 
-std::string svg_line(const std::vector<cv::Point2d>& pixels, const char* colour, double width,
-                     const char* dashes = "none") {
-  std::string points;
-  for (const cv::Point2d& pixel : pixels) points += fmt::format("{:.1f},{:.1f} ", pixel.x, pixel.y);
-  return fmt::format(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="{}" )"
+std::string svg_line(const std::vector<cv::Point2d>& pixels, const std::string& colour,
+                     double width, const char* dashes = "none") {
+  std::string steps;
+  bool is_drawing = false;
+  for (const cv::Point2d& pixel : pixels) {
+    const char* move = std::exchange(is_drawing, !std::isnan(pixel.x)) ? " " : "M";
+    if (is_drawing) steps += fmt::format("{}{:.1f},{:.1f}", move, pixel.x, pixel.y);
+  }
+  return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" )"
                      R"(stroke-dasharray="{}" stroke-linejoin="round"/>)"
                      "\n",
-                     points, colour, width, dashes);
+                     steps, colour, width, dashes);
+}
+
+std::string svg_colour(const std::string& kind) { return fmt::format("#{:06x}", colour_of(kind)); }
+
+// Spans that are wide enough carry their name too, for readers who cannot tell the colours apart.
+std::string svg_band(const Band& band, const Axis& across, int top) {
+  std::string svg = svg_text(kLeft - 6, top + 11, "end", band.name);
+  std::string names;
+  for (const auto& [kind, spans] : band.spans) {
+    std::string steps;
+    for (const auto& [from, to] : spans) {
+      const double left = across.pixel(from);
+      const double width = across.pixel(to) - left;
+      steps += fmt::format("M{:.2f},{}h{:.2f}", left, top + 7,
+                           std::max(width, band.spans.size() > 2 ? 0 : 0.7));
+      if (width < 6.5 * static_cast<double>(kind.size()) + 4 || kind == "nod" || kind == "shake")
+        continue;
+      names +=
+          svg_text(left + width / 2, top + 11, "middle", kind, R"(font-size="11" fill="#000")");
+    }
+    svg += fmt::format(R"(<path d="{}" stroke="{}" stroke-width="14"/>)"
+                       "\n",
+                       steps, svg_colour(kind));
+  }
+  return svg + names;
 }
 
 // `values` gives an epoch's figures for training and for validation.
@@ -107,31 +139,27 @@ std::string svg_legend(const Plot& plot, int& top) {
   constexpr int kLine = 17;
   std::string svg;
   double x = kLeft;
-  for (std::size_t index = 0; index < plot.series.size(); ++index) {
-    const std::string& name = plot.series[index].name;
+  const auto add = [&](const std::string& name, const std::string& colour, int thickness) {
     const double width = 40 + 6.5 * static_cast<double>(name.size());
-    if (x > kLeft && x + width > kWidth) {
+    if (x > kLeft && x + width > kLeft + plot.frame.width + 18) {
       x = kLeft;
       top += kLine;
     }
     const double y = top - 20;
-    svg += svg_line({{x, y}, {x + 16, y}}, kColours.at(index % kColours.size()), 3);
-    svg += svg_text(x + 21, y + 4, "start", name);
+    svg +=
+        svg_line({{x, y}, {x + 16, y}}, colour, thickness) + svg_text(x + 21, y + 4, "start", name);
     x += width;
+  };
+  for (const Band& band : plot.bands) {
+    for (const auto& [kind, spans] : band.spans) add(kind, svg_colour(kind), 11);
+  }
+  for (std::size_t index = 0; index < plot.series.size(); ++index) {
+    add(plot.series[index].name, kColours.at(index % kColours.size()), 3);
   }
   return svg;
 }
 
 }  // namespace
-
-std::string escaped(const std::string& text) {
-  using Escaping = boost::archive::iterators::xml_escape<const char*>;
-  const std::string plain = printable(text);
-  std::string result;
-  std::copy(Escaping(plain.data()), Escaping(plain.data() + plain.size()),
-            std::back_inserter(result));
-  return result;
-}
 
 std::string to_svg(const Plot& plot) {
   std::vector<double> xs;
@@ -144,11 +172,19 @@ std::string to_svg(const Plot& plot) {
       }
     }
   }
+  for (const cv::Point2d& point : plot.includes) {
+    xs.push_back(point.x);
+    ys.push_back(point.y);
+  }
+  const int right = kLeft + plot.frame.width;
+  Axis across(xs, false, kLeft, right);
+  if (!plot.bands.empty()) across.end_at(std::ranges::max(xs));
   int top = 58;
-  const std::string legend = svg_legend(plot, top);
-  const int bottom = top + 226;
+  std::string legend = svg_legend(plot, top);
+  for (const Band& band : plot.bands)
+    legend += svg_band(band, across, std::exchange(top, top + kBandPitch) - 8);
+  const int bottom = top + plot.frame.height;
   const int height = bottom + 46;
-  const Axis across(xs, false, kLeft, kRight);
   const Axis up(ys, plot.logarithmic_y, bottom, top);
   const auto pixels = [&](std::vector<cv::Point2d> points) {
     for (cv::Point2d& point : points) point = {across.pixel(point.x), up.pixel(point.y)};
@@ -161,26 +197,26 @@ std::string to_svg(const Plot& plot) {
       "\n"
       R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
       "\n",
-      kWidth, height);
+      right + 18, height);
   svg += svg_text(kLeft, 20, "start", plot.title, R"(font-size="14" font-weight="bold")");
-  svg += svg_text((kLeft + kRight) / 2.0, height - 8, "middle", plot.x_name);
+  svg += svg_text((kLeft + right) / 2.0, height - 8, "middle", plot.x_name);
   svg += svg_text(-(top + bottom) / 2.0, 14, "middle", plot.y_name, "transform=\"rotate(-90)\"");
   for (const double tick : across.ticks()) {
     svg += svg_text(across.pixel(tick), bottom + 17, "middle", fmt::format("{:g}", tick));
   }
   for (const double tick : up.ticks()) {
-    svg += svg_line({{kLeft, up.pixel(tick)}, {kRight, up.pixel(tick)}}, "#e4e4e4", 1);
+    svg += svg_line({{kLeft, up.pixel(tick)}, cv::Point2d(right, up.pixel(tick))}, "#e4e4e4", 1);
     svg += svg_text(kLeft - 6, up.pixel(tick) + 4, "end", fmt::format("{:g}", tick));
   }
   svg += fmt::format(R"(<svg x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}">)",
-                     kLeft, top, kRight - kLeft, bottom - top);
+                     kLeft, top, right - kLeft, bottom - top);
   for (const Series& contour : plot.contours) svg += svg_line(pixels(contour.points), "#bbb", 1);
   svg += "</svg>\n";
   for (std::size_t index = 0; index < plot.series.size(); ++index) {
     const Series& series = plot.series[index];
     const char* colour = kColours.at(index % kColours.size());
     if (!series.dotted.empty()) svg += svg_line(pixels(series.dotted), colour, 0.8, "1 3");
-    svg += svg_line(pixels(series.points), colour, 1.6);
+    svg += svg_line(pixels(series.points), colour, plot.bands.empty() ? 1.6 : 1);
   }
   svg += legend;
   double label_y = (top + bottom) / 2.0 - 20;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <opencv2/core/types.hpp>
 #include <optional>
 #include <string>
@@ -11,8 +12,14 @@ namespace facedir {
 
 struct Series {
   std::string name;
-  std::vector<cv::Point2d> points;
+  std::vector<cv::Point2d> points;  // NaN breaks the line
   std::vector<cv::Point2d> dotted;  // a companion curve, in the same colour
+};
+
+// A strip above the curves, coloured by kind.
+struct Band {
+  std::string name;
+  std::map<std::string, std::vector<std::pair<double, double>>> spans;  // from x to x
 };
 
 struct Plot {
@@ -23,6 +30,9 @@ struct Plot {
   std::vector<Series> contours;                         // grey, unnamed and cut to the frame
   std::vector<std::pair<double, std::string>> markers;  // upright lines at these x
   bool logarithmic_y = false;
+  std::vector<Band> bands;
+  std::vector<cv::Point2d> includes;  // the axes reach these too
+  cv::Size frame{440, 226};           // pixels
 };
 
 // A line chart as an SVG element, which is also a whole file.
@@ -37,8 +47,5 @@ struct NamedHistory {
 // and its last. Of several, each has a colour, with its training curve dotted.
 Plot error_curves(const std::vector<NamedHistory>& histories);
 Plot accuracy_curves(const std::vector<NamedHistory>& histories);
-
-// Text that stays text inside HTML or SVG, in attributes too.
-std::string escaped(const std::string& text);
 
 }  // namespace facedir

@@ -42,9 +42,10 @@ std::string RowWriter::header() const {
   return text + "x,y,width,height,yaw,pitch,roll,message\n";
 }
 
-std::string RowWriter::event_header() const {
+std::string RowWriter::event_header(bool has_source) const {
   if (format_ == Format::text) return printable("model: " + model_name_) + '\n';
-  return format_ == Format::csv ? "time,face,event,direction\n" : "";
+  if (format_ != Format::csv) return "";
+  return has_source ? "time,face,event,direction,source\n" : "time,face,event,direction\n";
 }
 
 std::string RowWriter::rows(const Result& result) const {
@@ -138,21 +139,23 @@ std::string RowWriter::json_row(const Result& result, const Detection* face) con
   return json_text(row);
 }
 
-std::string RowWriter::row(const Event& event) const {
+std::string RowWriter::row(const Event& event, const std::optional<std::string>& source) const {
   const std::string kind = name_of(event.kind);
   if (format_ == Format::text) {
-    return fmt::format("{:.3f} face {} {} {}\n", event.time, event.face, kind,
-                       printable(event.direction));
+    return printable(fmt::format("{}{:.3f} face {} {} {}", source ? *source + ' ' : "", event.time,
+                                 event.face, kind, event.direction)) +
+           '\n';
   }
   if (format_ == Format::csv) {
-    return fmt::format("{:.4f},{},{},{}\n", event.time, event.face, kind,
-                       csv_cell(event.direction));
+    return fmt::format("{:.4f},{},{},{}{}\n", event.time, event.face, kind,
+                       csv_cell(event.direction), source ? ',' + csv_path(*source) : "");
   }
-  return json_text(nlohmann::ordered_json{{"time", rounded(event.time, 4)},
-                                          {"face", event.face},
-                                          {"event", kind},
-                                          {"direction", event.direction}}) +
-         '\n';
+  nlohmann::ordered_json entry{{"time", rounded(event.time, 4)},
+                               {"face", event.face},
+                               {"event", kind},
+                               {"direction", event.direction}};
+  if (source) entry["source"] = *source;
+  return json_text(entry) + '\n';
 }
 
 }  // namespace facedir

@@ -36,8 +36,9 @@ class RowWriter {
   // One for each face, or one that says why there is none.
   std::string rows(const Result& result) const;
 
-  std::string event_header() const;
-  std::string row(const Event& event) const;
+  // With a source, that is one more column.
+  std::string event_header(bool has_source = false) const;
+  std::string row(const Event& event, const std::optional<std::string>& source = {}) const;
 
  private:
   std::string text_row(const Result& result, const Detection* face) const;

@@ -1,6 +1,7 @@
 
 #include "data/model_file.hpp"
 #include "report/html_report.hpp"
+#include "report/label_places.hpp"
 #include "report/rows.hpp"
 #include "report/time_log.hpp"
 #include "support/support.hpp"
@@ -37,16 +38,34 @@ TEST_CASE("any file name gives valid JSON and one line of text") {
   CHECK(RowWriter(Format::text, "m", {}).rows(result) == "bad\xff??[2J.png: no face\n");
 }
 
-TEST_CASE("the time log follows uneven frame times") {
-  TimeLog log({"a", "b"});
-  Detection doubtful = answer_of("a");
-  doubtful.doubt = "close";
-  log.add({answer_of("a")}, 1);
-  log.add({answer_of("b"), answer_of("a", 1)}, 1.5);
-  log.add({doubtful}, 3.5);
-  const Words lines = log.finish("v", 3.75);
+TEST_CASE("totals follow uneven frame times, and a close call goes to the nearer direction") {
+  EpisodeLog log;
+  Detection close = answer_of("a");
+  close.doubt = "close";
+  Detection obscure = close;
+  obscure.is_obscure = true;
+  log.add({close}, 0);
+  log.add({answer_of("b"), answer_of("a", 1)}, 0.5);
+  log.add({obscure}, 2.5);
+  log.finish(2.75);
+  const Words lines = time_table("v", log, {"a", "b"});
   CHECK(lines.at(2) == "     0      0.50      2.00      0.25      0.00");
   CHECK(lines.at(3) == "     1      2.00      0.00      0.00      0.75");
+}
+
+TEST_CASE("in any crowd, a label's place is clear of faces and of other labels") {
+  Random random(8);
+  for (int round = 0; round < 50; ++round) {
+    std::vector<cv::Rect> taken(1 + random.below(25));
+    for (cv::Rect& face : taken)
+      face = {random.below(600), random.below(440), 20 + random.below(20), 40};
+    for (const cv::Rect face : std::vector(taken)) {
+      const cv::Rect place = free_place({50, 14}, face, 640, {640, 480}, taken).value();
+      CHECK((place & cv::Rect(0, 0, 640, 480)) == place);
+      CHECK(std::ranges::all_of(taken, [&](cv::Rect other) { return (place & other).empty(); }));
+      taken.push_back(place);
+    }
+  }
 }
 
 TEST_CASE("the interval is Wilson's") {

@@ -119,6 +119,11 @@ void video_section() {
   compare_processes("`webcam --events`, 900 frames of 640x480", 3,
                     {"facedir", "webcam", usual, "--no-window", "--events"}, "only decoding",
                     {peer_program("bare_decode").value(), usual});
+  const std::string interview = clip({640, 480}, 18'000);
+  compare_processes("`classify --people 1 --centre auto --report`, ten minutes of 640x480", 1,
+                    {"facedir", "classify", interview, "--people", "1", "--centre", "auto",
+                     "--report", work_folder() / "interviews"},
+                    "plain `classify`", {"facedir", "classify", interview});
   const std::string recording = work_folder() / "recording";
   print_cost("`collect`, five classes from that file",
              {"facedir", "collect", recording, "--source", usual, "--no-window"});
@@ -161,6 +166,9 @@ void scale_section() {
   for (const int frames : {10'800, 108'000}) {
     print_cost(fmt::format("`webcam`, {} frames of 320x240", frames),
                {"facedir", "webcam", clip({320, 240}, frames), "--no-window", "--format", "jsonl"});
+    print_cost(fmt::format("`classify --people 1 --report`, {} frames of 320x240", frames),
+               {"facedir", "classify", clip({320, 240}, frames), "--people", "1", "--report",
+                work_folder() / "long"});
   }
   const Path huge = work_folder() / "huge.png";
   write_file(huge, encode_picture(cv::Mat::zeros(16000, 16000, CV_8U), ".png"));
