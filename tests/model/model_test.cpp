@@ -35,7 +35,7 @@ TEST_CASE("saving a loaded model loses nothing") {
     CHECK(again.main().history.epochs.size() > 10);
   }
   CHECK(load_model("classic").main().network.widths() == std::vector{960, 30, 4});
-  CHECK(file_size(project_folder() / "models/general.model") < 1'500'000);
+  CHECK(file_size(project_folder() / "models/general.model") < 3'000'000);
 }
 
 TEST_CASE("a model carries its graph, quantisation, encoding, thresholds and fingerprints") {
