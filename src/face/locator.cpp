@@ -27,7 +27,10 @@ float Locator::smallness(Box box, const ImageView& picture) const {
 // By how much the evidence of both networks is more than a face needs.
 float Locator::margin(const Candidate& candidate, const Pose& pose,
                       const ImageView& picture) const {
-  const float needed = thresholds_.face + smallness(pose.box, picture) +
+  const float side = picture.bounds().size();
+  const float thumbnail = side < 24 ? 0 : std::clamp(std::log2(96 / side), 0.0F, 1.0F);
+  const float needed = thresholds_.face + smallness(pose.box, picture) -
+                       thresholds_.allowance * thumbnail +
                        (quarter_turns(pose.rotation) != 0 ? thresholds_.turned : 0);
   return pose.face_score + thresholds_.finder_weight * candidate.score - needed;
 }
@@ -110,6 +113,16 @@ std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& ca
     pose = blend(pose, both, 1 / (settled + 1));
     settled = has_moved ? 0 : settled + 1;
     if (degrees_between(plain.rotation, mirror.rotation) < 5 * settled) break;
+  }
+  // A close call is put to a nearer and a farther look too. A face bears that better than a
+  // lookalike.
+  if (estimator_.is_mirror_symmetric() && std::abs(margin(candidate, pose, picture)) < 2.5F) {
+    for (const float zoom : {0.87F, 1.15F}) {
+      const Box box = Box::around(pose.box.centre(), zoom * pose.box.width, zoom * pose.box.height);
+      pose.face_score +=
+          (look(box, {estimator_.turns_for(pose.rotation)}).face_score - pose.face_score) /
+          (zoom < 1 ? 2.0F : 3.0F);
+    }
   }
   return margin(candidate, pose, picture) >= 0 ? std::optional(pose) : std::nullopt;
 }

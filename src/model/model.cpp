@@ -32,7 +32,7 @@ constexpr std::array<Setting<Pyramid>, 4> kPyramid{
      {"step", &Pyramid::step, 0.1F, 0.8F},
      {"small_step", &Pyramid::small_step, 0.1F, 0.8F},
      {"alignment", &Pyramid::alignment, 1, 64}}};
-constexpr std::array<Setting<SearchThresholds>, 13> kSearch{
+constexpr std::array<Setting<SearchThresholds>, 14> kSearch{
     {{"min_face", &SearchThresholds::min_face, 0.005F, 1},
      {"candidate", &SearchThresholds::candidate, -kAny, kAny},
      {"further", &SearchThresholds::further, -kAny, kAny},
@@ -40,6 +40,7 @@ constexpr std::array<Setting<SearchThresholds>, 13> kSearch{
      {"face", &SearchThresholds::face, -kAny, kAny},
      {"smallness", &SearchThresholds::smallness, 0, kAny},
      {"turned", &SearchThresholds::turned, 0, kAny},
+     {"allowance", &SearchThresholds::allowance, 0, kAny},
      {"sure", &SearchThresholds::sure, -kAny, kAny},
      {"keep", &SearchThresholds::keep, -kAny, kAny},
      {"firm", &SearchThresholds::firm, -kAny, kAny},

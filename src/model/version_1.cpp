@@ -54,19 +54,11 @@ nlohmann::json from_version_1(nlohmann::json description) {
   description["fingerprints"] = {{"scheme", "size-crc32"}, {"words", 1}};
   description["pyramid"] = {
       {"smallest_face", 16}, {"step", 0.5}, {"small_step", std::sqrt(0.5F)}, {"alignment", 1}};
-  description["search"] = {{"min_face", 1.0F / 24},
-                           {"candidate", -2},
-                           {"further", 0.5},
-                           {"finder_weight", 0.4},
-                           {"face", 1},
-                           {"smallness", 2},
-                           {"turned", 0},
-                           {"sure", 6},
-                           {"keep", -1.5},
-                           {"firm", 3},
-                           {"obscure_score", 0},
-                           {"obscure_error", 16},
-                           {"boundary_share", 0}};
+  description["search"] = {{"min_face", 1.0F / 24}, {"candidate", -2},    {"further", 0.5},
+                           {"finder_weight", 0.4},  {"face", 1},          {"smallness", 2},
+                           {"turned", 0},           {"allowance", 0},     {"sure", 6},
+                           {"keep", -1.5},          {"firm", 3},          {"obscure_score", 0},
+                           {"obscure_error", 16},   {"boundary_share", 0}};
   return description;
 }
 

@@ -22,18 +22,19 @@ constexpr float kMinPoseConfidence = 0.25F;  // about 2° from a boundary
 
 // Chosen on the validation rows.
 constexpr SearchThresholds kPoseThresholds{.min_face = 1.0F / 48,
-                                           .candidate = -2,
-                                           .further = -2,
-                                           .finder_weight = 0.7F,
-                                           .face = 2,
-                                           .smallness = 0,
-                                           .turned = 2,
+                                           .candidate = -3.5F,
+                                           .further = -2.6F,
+                                           .finder_weight = 0.35F,
+                                           .face = 1.8F,
+                                           .smallness = 0.67F,
+                                           .turned = 0.5F,
+                                           .allowance = 3,
                                            .sure = 6,
                                            .keep = -1.5F,
                                            .firm = 3,
                                            .obscure_score = 0,
                                            .obscure_error = 16,
-                                           .boundary_share = 0};
+                                           .boundary_share = 0.8F};
 
 const PoseUnits& pose_units() {
   static const PoseUnits units(pose_network());
