@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "image/encoder.hpp"
 #include "image/resample.hpp"
 
 namespace facedir {
@@ -39,20 +40,30 @@ bool SceneChange::update(const ImageView& frame) {
   Matrix now(kGridRows, kGridColumns);
   resample(rows, rows.bounds(), now);
   if (now.maxCoeff() - now.minCoeff() < 0.08F) return false;  // a blank between two scenes
-  const Matrix before = std::exchange(thumbnail_, now);
-  if (before.size() == 0) return false;
+  before_ = std::exchange(thumbnail_, now);
+  if (before_.size() == 0) return false;
 
-  changed_ = differing(now, before);
+  changed_ = differing(now, before_);
   const float share = changed_.mean();
   if (share < std::max(kMuchChange, 2.5F * std::exchange(last_share_, share))) return false;
   // A flash burns out detail, which only one of the two ways round can allow for.
-  const Matrix one_way = differing(in_light_of(now, before), before);
-  const Matrix other_way = differing(in_light_of(before, now), now);
+  const Matrix one_way = differing(in_light_of(now, before_), before_);
+  const Matrix other_way = differing(in_light_of(before_, now), now);
   changed_.array() *= (one_way.sum() < other_way.sum() ? one_way : other_way).array();
   return changed_.mean() >= kMuchChange;
 }
 
 float SceneChange::share_within(Box box) const { return cells_in(changed_, box).mean(); }
+
+float SceneChange::likeness(Box before, Box now) const {
+  const auto pattern = [&](const Matrix& thumbnail, Box face) {
+    Matrix head(16, 16);
+    resample(thumbnail, crop_region(face).scaled(cells_per_pixel_), head);
+    head.array() -= head.mean();
+    return Matrix(head.normalized());
+  };
+  return pattern(before_, before).cwiseProduct(pattern(thumbnail_, now)).sum();
+}
 
 bool SceneChange::has_changed_beside(const std::vector<Box>& boxes) const {
   if (marked_.size() == 0) return thumbnail_.size() > 0;

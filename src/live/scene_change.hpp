@@ -18,6 +18,9 @@ class SceneChange {
   float share_within(Box box) const;
   float share_outside(Box box) const;
 
+  // The correlation of a head as it was before the change, and as it is now.
+  float likeness(Box before, Box now) const;
+
   // Whether anything outside these boxes looks different than at the last `mark`.
   bool has_changed_beside(const std::vector<Box>& boxes) const;
   void mark() { marked_ = thumbnail_; }
@@ -27,6 +30,7 @@ class SceneChange {
   Eigen::Block<Grid> cells_in(Grid& grid, Box box) const;
 
   Matrix thumbnail_;
+  Matrix before_;
   Matrix marked_;
   Matrix changed_;  // 0 or 1
   Point cells_per_pixel_;

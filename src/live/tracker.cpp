@@ -75,16 +75,18 @@ void Tracker::rescale(Point factors) {
 }
 
 // After an abrupt change: has the video cut away from this face? It has if the face's place looks
-// different, and either the surroundings do too or no turn of the head explains it.
+// different, and either the surroundings do too or it is another head than a turn would explain.
 bool Tracker::is_cut_from(const ImageView& frame, const Identities::Track& track) {
   if (change_.share_within(track.box) < 0.2F) return false;
   const float with_hair = 1.8F * track.box.size();
-  if (change_.share_outside(Box::around(track.box.centre(), with_hair, with_hair)) > 0.4F) {
-    return true;
-  }
+  const float around = change_.share_outside(Box::around(track.box.centre(), with_hair, with_hair));
+  if (around > 0.4F) return true;
   const Head* head = with_id(heads_, track.id);
   const std::optional<Pose> pose = follow(frame, track);
-  return pose && head != nullptr && degrees_between(pose->rotation, head->pose) < 25;
+  if (!pose || head == nullptr) return false;
+  const float turn = degrees_between(pose->rotation, head->pose);
+  const float likeness = change_.likeness(track.box, pose->box) - 0.4F * around;
+  return turn < 25 && likeness < (turn < 14 ? 0.81F : 0.61F);
 }
 
 std::vector<Detection> Tracker::update(const ImageView& frame, double time) {
