@@ -18,7 +18,7 @@ set(models ${PROJECT_SOURCE_DIR}/models)
 set_source_files_properties(model/built_in.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS FACEDIR_MODEL_FOLDER="${models}"
-  OBJECT_DEPENDS "${models}/classic.model;${models}/general.model")
+  OBJECT_DEPENDS "${models}/classic.model;${models}/classic-face.model;${models}/general.model")
 
 if(FACEDIR_CORE_ONLY)
   return()

@@ -94,6 +94,7 @@ class Collect : public Command {
       }
       if (!preview) continue;
       preview->set_prompt(step);
+      preview->set_recording({classes_, saved_, static_cast<std::size_t>(step->pose)});
       if (preview->show(frame.colour, faces, faces.empty() ? nullptr : faces.data()) ==
           Preview::Request::quit) {
         break;

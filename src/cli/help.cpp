@@ -65,7 +65,7 @@ std::string bash_completion() {
 _facedir() {{
   local typed=${{COMP_WORDS[COMP_CWORD]}} words=
   case "${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD - 1]}}" in
-{}    *' --model') words='general classic' ;;
+{}    *' --model') words='general classic classic-face' ;;
   esac
   if ((COMP_CWORD == 1)); then
     words='{}--help --version'

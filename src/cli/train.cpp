@@ -21,7 +21,7 @@ class Train : public Command {
                   "go on training this model; for pose, also a finder to build on");
     options.value("epochs", "N", common_.epochs, "stop after this many epochs (book: 1000)",
                   {1, 1e6});
-    options.value("rate", "X", common_.rate, "learning rate (default: 0.04; book: 0.3)", {1e-12});
+    options.value("rate", "X", common_.rate, "learning rate (default: 0.025; book: 0.3)", {1e-12});
     options.value("history", "FILE", history_, "also save each epoch's figures as CSV");
     options.value("seed", "N", common_.seed, "the same seed gives the same file", {0, 2e19});
     options.value("threads", "N", common_.threads, "threads", {1, 1024});

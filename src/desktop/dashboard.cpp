@@ -32,7 +32,8 @@ void draw_view(const cv::Mat& view, const Dashboard& dashboard) {
   cv::resize(frame, shown, size);
   if (dashboard.mirrored) cv::flip(shown, shown, 1);
   draw_faces(shown, dashboard.faces,
-             {static_cast<float>(scale), dashboard.mirrored, dashboard.faces.size() > 1});
+             {static_cast<float>(scale), dashboard.mirrored, dashboard.faces.size() > 1,
+              dashboard.recording.has_value()});
 }
 
 void draw_prompt(cv::Mat view, const Prompts::Step& prompt) {
@@ -109,22 +110,47 @@ void draw_details(cv::Mat& panel, const Dashboard& dashboard) {
   line("frames/s", std::to_string(cvRound(dashboard.frame_rate)));
 }
 
+void draw_recording(cv::Mat& panel, const Recording& recording, bool sees_face) {
+  const std::string& name = recording.classes[recording.current];
+  draw_text(panel, name, {kInset, 58}, fitting_height(name, 30, kInnerWidth), shade(240));
+  draw_text(panel, sees_face ? "pictures saved" : "no face, so nothing is saved", {kInset, 96}, 10,
+            shade(160));
+  constexpr std::size_t kMostLines = 13;
+  const std::size_t first = recording.current - std::min(recording.current, kMostLines - 1);
+  for (std::size_t index = first; index < std::min(recording.classes.size(), first + kMostLines);
+       ++index) {
+    const int y = 132 + 26 * static_cast<int>(index - first);
+    const cv::Scalar colour = shade(index == recording.current ? 240 : 150);
+    const std::string count = std::to_string(recording.saved[index]);
+    draw_text(panel, recording.classes[index], {kInset, y},
+              fitting_height(recording.classes[index], 12, kInnerWidth - 50), colour);
+    draw_text(panel, count, {kInset + kInnerWidth - text_width(count, 12), y}, 12, colour);
+  }
+}
+
 }  // namespace
 
 cv::Mat draw_dashboard(const Dashboard& dashboard) {
-  cv::Mat picture(kViewHeight + kFooterHeight, kViewWidth + kPanelWidth, CV_8UC3, shade(14));
+  const int footer_top = kViewHeight + dashboard.activity.rows;
+  cv::Mat picture(footer_top + kFooterHeight, kViewWidth + kPanelWidth, CV_8UC3, shade(14));
   const cv::Mat view = picture({0, 0, kViewWidth, kViewHeight});
   draw_view(view, dashboard);
   if (dashboard.prompt) draw_prompt(view, *dashboard.prompt);
 
   cv::Mat panel = picture({kViewWidth, 0, kPanelWidth, kViewHeight});
   panel = shade(26);
-  draw_verdict(panel, dashboard.subject);
-  draw_outputs(panel, dashboard);
-  draw_details(panel, dashboard);
+  if (dashboard.recording) {
+    draw_recording(panel, *dashboard.recording, dashboard.subject != nullptr);
+  } else {
+    draw_verdict(panel, dashboard.subject);
+    draw_outputs(panel, dashboard);
+    draw_details(panel, dashboard);
+  }
+  if (!dashboard.activity.empty())
+    dashboard.activity.copyTo(picture.rowRange(kViewHeight, footer_top));
 
-  const std::string status = "model: " + dashboard.model;
-  const int baseline = kViewHeight + 20;
+  const std::string status = dashboard.recording ? "" : "model: " + dashboard.model;
+  const int baseline = footer_top + 20;
   draw_text(picture, dashboard.keys, {14, baseline}, 9, shade(170));
   draw_text(picture, status, {picture.cols - kInset - text_width(status, 9), baseline}, 9,
             shade(200));

@@ -9,6 +9,12 @@
 
 namespace facedir {
 
+struct Recording {
+  std::vector<std::string> classes;
+  std::vector<int> saved;  // pictures of each
+  std::size_t current = 0;
+};
+
 // What the window shows for one frame.
 struct Dashboard {
   std::string model;
@@ -22,6 +28,8 @@ struct Dashboard {
   cv::Mat network_input;               // float grey in [0,1]; may be empty
   double frame_rate = 0;
   std::optional<Prompts::Step> prompt;
+  cv::Mat activity;  // from ActivityPicture; may be empty
+  std::optional<Recording> recording;
 };
 
 cv::Mat draw_dashboard(const Dashboard& dashboard);

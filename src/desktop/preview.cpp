@@ -12,6 +12,7 @@ Preview::Preview(const Recogniser& recogniser, const std::string& model_name, bo
     : recogniser_(recogniser),
       dashboard_{Path(model_name).filename().string(), recogniser.model().classes,
                  "[q] quit    [m] mirror    " + more_keys, mirrored} {
+  if (recogniser.model().networks.contains("classifier")) activity_.emplace(recogniser.model());
   window_module();  // so that a broken installation shows before any frame is read
 }
 
@@ -32,6 +33,7 @@ Preview::Request Preview::show(const cv::Mat& frame, const std::vector<Detection
   dashboard_.faces = faces;
   dashboard_.subject = subject;
   dashboard_.network_input = subject != nullptr ? as_mat(input).clone() : cv::Mat();
+  if (activity_) dashboard_.activity = activity_->draw(input, subject, dashboard_.mirrored);
 
   const int key = window_module().show(draw_dashboard(dashboard_));
   if (key == kEscape) return Request::quit;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 
+#include "desktop/activity_picture.hpp"
 #include "desktop/dashboard.hpp"
 #include "face/recogniser.hpp"
 
@@ -19,6 +20,9 @@ class Preview {
   Preview& operator=(const Preview&) = delete;
   ~Preview();
 
+  // For `collect`: the panel shows the class that is being recorded instead of any answer.
+  void set_recording(Recording recording) { dashboard_.recording = std::move(recording); }
+
   void set_prompt(const std::optional<Prompts::Step>& step) { dashboard_.prompt = step; }
 
   // `subject` is one of `faces`, or null.
@@ -27,6 +31,7 @@ class Preview {
  private:
   const Recogniser& recogniser_;
   Dashboard dashboard_;
+  std::optional<ActivityPicture> activity_;  // for a 960-input model
   std::optional<std::chrono::steady_clock::time_point> last_shown_;
   double mean_interval_ = 0;  // seconds
 };

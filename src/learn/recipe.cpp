@@ -25,13 +25,13 @@ Recipe tuned_recipe(int examples) {
   recipe.descent.loss = Loss::cross_entropy;
   recipe.descent.batch_size = 48;
   recipe.descent.optimiser = Optimiser::adam;
-  recipe.descent.step = {0.04F, 0.9F, 0.03F};
+  recipe.descent.step = {0.025F, 0.9F, 0.03F};
   recipe.descent.averaged_steps = 1500;
   // A large set needs less decay and finer steps. The limit of epochs is only a safeguard.
   const float scarcity = scarcity_of(examples);
-  recipe.descent.step.rate *= scarcity * scarcity;
+  recipe.descent.step.rate = std::min(recipe.descent.step.rate, 0.04F * (scarcity * scarcity));
   recipe.descent.step.weight_decay *= scarcity;
-  recipe.stopping.patience = std::clamp(180'000 / examples, 10, 700);
+  recipe.stopping.patience = std::clamp(130'000 / examples, 10, 700);
   recipe.stopping.min_gain = 0.02 * scarcity * scarcity;
   recipe.stopping.epochs = 20 * recipe.stopping.patience;
   return recipe;
@@ -167,6 +167,8 @@ Recipe make_recipe(const RecipeChoices& asked, const Matrix& inputs) {
   if (choices.patience) recipe.stopping.min_gain = choices.min_gain.value_or(0);
   override_with(recipe.stopping.training_error, choices.training_error);
   override_with(recipe.stopping.validation_error, choices.validation_error);
+  // On a few odd validation pictures, a network that has barely started can have the least error.
+  if (recipe.is_tuned()) recipe.stopping.warm_up = recipe.stopping.patience / 2;
   descent.seed = choices.seed;
   recipe.prune = choices.prune;
   return recipe;

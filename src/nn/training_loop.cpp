@@ -60,7 +60,8 @@ TrainingRun train(Learner& learner, const StoppingRules& rules, const EpochCallb
     const double training_error = learner.run_epoch();
     history.epochs.push_back({training_error, learner.validate(), learner.training_accuracy()});
     require_convergence(history);
-    if (is_best_so_far(history) || reason_to_stop(history, rules) == StopReason::training_error) {
+    if (std::ssize(history.epochs) <= rules.warm_up || is_best_so_far(history) ||
+        reason_to_stop(history, rules) == StopReason::training_error) {
       history.best_epoch = static_cast<int>(history.epochs.size());
       run.best = learner.snapshot();
     }

@@ -47,6 +47,7 @@ struct StoppingRules {
   std::optional<double> validation_error;
   int patience = 0;     // epochs without a better validation error; 0 waits for ever
   double min_gain = 0;  // for patience, the error must fall by this share to count as better
+  int warm_up = 0;      // epochs before the first that may be kept for its validation error
 };
 
 enum class StopReason { epochs, patience, training_error, validation_error, interrupted };

@@ -110,26 +110,39 @@ void drop_contradictions(EncodedSet& set, const TrainingObserver& observer) {
 }
 
 // A picture on both sides makes the figures look better than they are. Where we divided the data,
-// its copies join the first; where the user did, only they know which side it belongs on.
+// its copies join the first. Where the user did, a few strays stay only in the part that is held
+// back furthest, but more than that is a mistake which only they can mend.
 void keep_copies_together(EncodedSet& set, const std::set<Part>& our_parts,
                           const TrainingObserver& observer) {
-  std::map<std::uint64_t, const Sample*> firsts;
-  int moved = 0;
+  std::map<std::uint64_t, std::vector<Sample*>> pictures;
   for (std::size_t index = 0; index < set.fingerprints.size(); ++index) {
-    Sample& sample = set.data.samples[index];
-    if (!sample.part) continue;
-    const Sample& first = *firsts.try_emplace(set.fingerprints[index], &sample).first->second;
-    if (first.part == sample.part) continue;
-    if (!our_parts.contains(*first.part) || !our_parts.contains(*sample.part)) {
-      throw Error("the same picture is in both {} and {}: {} and {}", name_of(*first.part),
-                  name_of(*sample.part), first.path.string(), sample.path.string());
-    }
-    if (moved++ == 0) {
-      tell(observer, "{} is a copy of {}", sample.path.string(), first.path.string());
-    }
-    sample.part = first.part;
+    if (set.data.samples[index].part)
+      pictures[set.fingerprints[index]].push_back(&set.data.samples[index]);
   }
-  if (moved > 0) tell(observer, "kept {} copies in the same part as their originals", moved);
+  std::vector<std::string> copies;
+  std::vector<std::string> strays;
+  for (const auto& [print, rows] : pictures) {
+    const auto [least, most] = std::ranges::minmax(rows, {}, &Sample::part);
+    if (least->part == most->part) continue;
+    const Part kept = *most->part;
+    const bool is_ours = our_parts.contains(*least->part) && our_parts.contains(kept);
+    if (is_ours) {
+      copies.push_back(
+          fmt::format("{} has copies, which are kept in its part", rows[0]->path.string()));
+    } else {
+      strays.push_back(fmt::format("the same picture is in both {} and {}: {} and {}",
+                                   name_of(*least->part), name_of(kept), least->path.string(),
+                                   most->path.string()));
+    }
+    for (Sample* row : rows) {
+      if (is_ours) row->part = rows[0]->part;
+      if (!is_ours && row->part != kept) row->part.reset();
+    }
+  }
+  if (100 * strays.size() > pictures.size()) throw Error("{}", strays[0]);
+  for (std::string& stray : strays) stray += "; the first is left out";
+  tell_some(observer, copies);
+  tell_some(observer, strays);
 }
 
 // Returns the parts that were divided here and not by the user.

@@ -56,7 +56,7 @@ int main() {
   write_file("error_surface.svg", to_svg(plot));
 
   fmt::print("least squares: w0 = {:.3f}, w1 = {:.3f}\n", best[0], best[1]);
-  for (const auto& [name, points] : plot.series) {
+  for (const auto& [name, points, dotted] : plot.series) {
     fmt::print("{:>13}: w0 = {:.3f}, w1 = {:.3f}\n", name, points.back().x, points.back().y);
     if (std::hypot(points.back().x - best[0], points.back().y - best[1]) > 0.05) return 1;
   }

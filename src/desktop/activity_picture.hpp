@@ -1,0 +1,35 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <vector>
+
+#include "face/detection.hpp"
+#include "model/model.hpp"
+#include "nn/forward.hpp"
+
+namespace facedir {
+
+// The lecture at work, from left to right: the 30x32 input, the hidden units lit by their outputs,
+// and the outputs with the gap between the top two.
+class ActivityPicture {
+ public:
+  static constexpr int kWidth = 920;
+  static constexpr int kHeight = 250;
+
+  // `model` must outlive the picture. Throws unless it is a 960-input model.
+  explicit ActivityPicture(const Model& model);
+
+  // BGR. `face` is the model's answer to `input`; without one, every unit is dark.
+  cv::Mat draw(const Matrix& input, const Detection* face, bool mirrored = false) const;
+
+ private:
+  void draw_hidden(cv::Mat& picture, const Row& outputs, bool mirrored) const;
+  void draw_outputs(cv::Mat& picture, const Detection* face) const;
+
+  const Model& model_;
+  std::optional<ForwardPass> first_layer_;  // if it is a hidden one
+  std::vector<cv::Mat> weights_;            // of the units that are shown
+};
+
+}  // namespace facedir
