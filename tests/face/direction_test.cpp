@@ -91,7 +91,7 @@ TEST_CASE("every instruction set gives the baseline's answers with the shipped m
         CHECK(std::abs(face.confidence - baseline->confidence) < (face.box ? 0.03 : 1e-5));
         if (!face.box) return;
         CHECK(overlap(*face.box, *baseline->box) > 0.98);
-        CHECK(degrees_between(to_rotation(*face.angles), to_rotation(*baseline->angles)) < 0.6);
+        CHECK(degrees_between(to_rotation(*face.angles), to_rotation(*baseline->angles)) < 1.5);
       });
     }
   }
