@@ -119,6 +119,56 @@ TEST_CASE("reading a JPEG loads no other codec, and no video, window or DNN libr
     CHECK(!has(run.err, library));
 }
 
+TEST_CASE("text output points to --min-face where smaller faces are likely") {
+  const TempFolder folder;
+  const auto is_noted = [&](float scale, const Words& more) {
+    cv::Mat room = empty_room({1800, 400});
+    paste_head(room, sample("straight"), {900, 200}, scale);
+    Words words{"classify", folder.write("a.png", room)};
+    words.insert(words.end(), more.begin(), more.end());
+    return has(facedir(words).out, "try --min-face");
+  };
+  CHECK(is_noted(0.8F, {}));
+  CHECK(!is_noted(3, {}));
+  CHECK(!is_noted(0.8F, {"--format", "csv"}));
+  CHECK(!is_noted(0.8F, {"--min-face", "1/100"}));
+}
+
+TEST_CASE("eval counts every face of a table that has them all, and what is none of them") {
+  const TempFolder folder;
+  cv::Mat room = empty_room({600, 200});
+  for (const float x : {100.0F, 300.0F, 500.0F})
+    paste_head(room, sample("straight"), {x, 100}, 1.3F);
+  folder.write("a.png", room);
+  const std::string table = folder.write(
+      "t.csv",
+      "path,x,y,width,height,ignore,group\na.png,75,68,50,64,0,one\na.png,275,68,50,64,1,\n"
+      "a.png,170,10,40,40,0,two\na.png,400,10,5,5,0,\n");
+  const auto figures = facedir({"eval", table, "--format", "json"}).json();
+  CHECK(figures["faces"] == 2);
+  CHECK(figures["per_group"]["one"]["found"] == 1);
+  CHECK(figures["per_group"]["two"]["found"] == 0);
+  CHECK(figures["false_faces"]["count"] == 1);
+  const auto faceless =
+      facedir({"eval", folder.write("none.csv", "path\na.png\n"), "--format", "json"}).json();
+  CHECK(faceless["false_faces"]["count"] == 3);
+}
+
+TEST_CASE("classic-face reads a face in any room, and inspect draws what it did") {
+  const TempFolder folder;
+  std::vector<cv::Mat> drawings;
+  for (const std::string direction : {"left", "right", "up", "straight"}) {
+    const std::string picture = folder.write("a.png", act_out({{direction, 1}})[0]);
+    CHECK(classify_video(picture, {"--model", "classic-face"}).json()["direction"] == direction);
+    CHECK(facedir({"inspect", "classic-face", "--picture", picture, "--activity", folder / "b.png"})
+              .status == 0);
+    drawings.push_back(read_picture(folder / "b.png").pixels(cv::Rect(246, 48, 390, 180)));
+  }
+  CHECK(cv::norm(drawings[0], drawings[1], cv::NORM_INF) > 60);  // other hidden units are lit
+  CHECK(facedir({"inspect", "classic-face", "--format", "json"}).json()["layers"] ==
+        std::vector{960, 30, 5});
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -50,7 +50,7 @@ TEST_CASE("an output folder may not hide inputs, and its own results are none") 
 TEST_CASE("no output replaces a file of another kind, and each replaces its own") {
   const TempFolder folder;
   const std::string clip = write_clip(folder / "clip.mp4", act_out({{"up", 2}}));
-  for (const auto& [words, name] : std::vector<std::pair<Words, std::string>>{
+  for (const auto& entry : std::vector<std::pair<Words, std::string>>{
            {{"train", samples_folder(), "--recipe", "book", "--epochs", "1", "--output"},
             "notes.mp4"},
            {{"train", samples_folder(), "--recipe", "book", "--epochs", "1", "--output",
@@ -61,6 +61,8 @@ TEST_CASE("no output replaces a file of another kind, and each replaces its own"
            {{"export", "classic", "--onnx"}, "a.onnx"},
            {{"webcam", clip, "--record"}, "a.mp4"},
            {{"eval", samples_folder(), "--model", "classic", "--report"}, "site/index.html"}}) {
+    const Words& words = entry.first;
+    const std::string& name = entry.second;
     CAPTURE(name);
     const Path file = folder.write(name, "path,direction\nthe only copy");
     Words command = words;

@@ -104,7 +104,9 @@ TEST_CASE("version 1 files of every kind still open, whole, and answer as they d
   const Path folder = project_folder() / "tests/fixtures";
   const nlohmann::json expected = nlohmann::json::parse(contents(folder / "version1.json"));
   REQUIRE(expected.size() == 4);
-  for (const auto& [name, facts] : expected.items()) {
+  for (const auto& entry : expected.items()) {
+    const std::string& name = entry.key();
+    const nlohmann::json& facts = entry.value();
     CAPTURE(name);
     CHECK(load_model(folder / name).format_version == 1);
     const Model model = parse_model(serialise(load_model(folder / name)), "saved again");

@@ -136,6 +136,7 @@ TEST_CASE("each stopping rule ends training at the right epoch, with the right w
   check({.patience = 1}, StopReason::patience, 3, 2, {});
   check({.patience = 3}, StopReason::patience, 7, 4, {});
   check({.patience = 3, .min_gain = 0.5}, StopReason::patience, 5, 4, {});
+  check({.patience = 1, .warm_up = 3}, StopReason::patience, 5, 4, {});
   check({.training_error = 0.2}, StopReason::training_error, 5, 5, {});
   check({.validation_error = 0.35}, StopReason::validation_error, 4, 4, {});
   check({}, StopReason::interrupted, 3, 2,

@@ -30,7 +30,9 @@ TEST_CASE("the book recipe reaches the book's accuracy, and the default recipe m
   for (const char* seed : {"1", "2", "3", "4", "5"})
     total += course_accuracy({"--recipe", "book", "--seed", seed});
   CHECK(total / 5 >= 0.92);
-  CHECK(course_accuracy({}) >= 0.94);  // it varies by a few pictures with the processor
+  total = 0;
+  for (const char* seed : {"1", "2", "3"}) total += course_accuracy({"--seed", seed});
+  CHECK(total / 3 >= 0.96);
 }
 
 TEST_CASE("the linear learners reach 80%") {
@@ -48,7 +50,7 @@ TEST_CASE("classic knows its own room, and says whom it has seen") {
       figures(data_folder() / "cmu", {"--model", "classic", "--folds", "5"});
   CHECK(folds["pictures"] == 624);
   CHECK(folds["standing"] == "people not seen in training");
-  CHECK(folds["accuracy"] >= 0.83);
+  CHECK(folds["accuracy"] >= 0.88);
 }
 
 TEST_CASE("one picture gets the same scores at all three scales, and as a PNG") {

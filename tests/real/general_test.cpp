@@ -124,6 +124,14 @@ TEST_CASE("classic is never sure of a picture from elsewhere") {
   }
 }
 
+TEST_CASE("classic-face reads the test people") {
+  const auto sets =
+      facedir({"eval", data_folder() / "faces.csv", "--model", "classic-face", "--format", "json"})
+          .json()["per_set"];
+  CHECK(sets["cmu"]["accuracy"] >= 0.9);
+  CHECK(sets["pointing04"]["accuracy"] >= 0.92);
+}
+
 TEST_CASE("the 960-30-4 network on face crops reads new CMU people") {
   const TempFolder folder;
   std::string table;
@@ -135,7 +143,7 @@ TEST_CASE("the 960-30-4 network on face crops reads new CMU people") {
                                        "--output", folder / "m"})
                                   .out;
   MESSAGE(summary);
-  CHECK(std::stod(summary.substr(summary.find("\ntest") + 5)) >= 90);
+  CHECK(std::stod(summary.substr(summary.find("\ntest") + 5)) >= 95);
 }
 
 // Pointing'04 names hold a tilt and a pan.
@@ -162,7 +170,9 @@ TEST_CASE("each test person's sweep gives one event for each change of direction
     std::string shown = "straight";
     int frame = 0;
     const auto hold = [&](const cv::Mat& picture, int frames) {
-      const Detection still = recognise(shipped(), {picture}, scratch).at(0);
+      const std::vector<Detection> stills = recognise(shipped(), {picture}, scratch);
+      if (stills.empty()) return;  // only the crown shows
+      const Detection& still = stills[0];
       if (still.confidence > 0.5F && std::exchange(shown, still.direction) != still.direction)
         changes.push_back(frame / kRate);
       for (int step = 0; step < frames; ++step, ++frame) {
@@ -173,7 +183,6 @@ TEST_CASE("each test person's sweep gives one event for each change of direction
     };
     for (const cv::Point turn : {cv::Point(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
       for (const int degrees : {0, 15, 30, 60, 90, 60, 30, 15, 0}) {
-        if (turn.y * degrees == -90) continue;  // only the crown shows
         hold(pointing(person, turn.y * degrees, turn.x * degrees), degrees % 30 == 0 ? 10 : 2);
       }
     }

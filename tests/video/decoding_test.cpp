@@ -131,7 +131,6 @@ TEST_CASE("all of the display matrix is followed, as FFmpeg's own player does") 
            {"transpose=cclock_flip", {0, 1, 1, 0}},
            {"transpose=clock_flip", {0, -1, -1, 0}},
            {"rotate=-PI/6", {0.866, 0.5, -0.5, 0.866}}}) {
-    CAPTURE(stored);
     const std::string name = folder / std::to_string(++number);
     std::string bytes = contents(remade(upright, "-vf " + stored, name + ".mp4"));
     for (int index = 0; index < 4; ++index) {  // a, b, c and d of the track's header, as 16.16
@@ -171,7 +170,6 @@ TEST_CASE("a damaged spot costs only its own frames, and gives one error row") {
                                       {"a.mkv", "-g 1 -cluster_time_limit 1"},
                                       {"a.avi", "-c:v mjpeg"},
                                       {"a.ts", "-g 1 -c:v libx264"}}) {
-    CAPTURE(std::string(name));
     std::string bytes = contents(remade(clip, options, folder / name));
     bytes.replace(bytes.size() / 3, bytes.size() / 25, bytes.size() / 25, '\0');
     for (const char* command : {"classify", "webcam"}) {

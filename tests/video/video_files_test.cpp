@@ -8,7 +8,7 @@ TEST_SUITE_BEGIN("video");
 TEST_CASE("every frame gets a row with its true time, the last ones too") {
   const TempFolder folder;
   const std::string even =
-      write_clip(folder / "even.mp4", act_out({{"straight", 6}, {"", 4}, {"left", 10}}));
+      write_clip(folder / "even.mp4", act_out({{"straight", 6}, {"", 6}, {"left", 8}}));
   const std::string uneven =
       remade(even, "-vf 'setpts=N*N/25/TB' -fps_mode vfr", folder / "uneven.mp4");
   const Finished run = classify_video(even, {uneven});
@@ -18,10 +18,10 @@ TEST_CASE("every frame gets a row with its true time, the last ones too") {
     CHECK(rows[frame]["frame"] == frame);
     CHECK(rows[frame]["time"].get<double>() == doctest::Approx(frame / 25.0));
     CHECK(rows[20 + frame]["time"].get<double>() == doctest::Approx(frame * frame / 25.0));
-    CHECK(rows[frame]["status"] == (frame >= 6 && frame < 10 ? "no_face" : "ok"));
+    CHECK(rows[frame]["status"] == (frame >= 6 && frame < 12 ? "no_face" : "ok"));
   }
   CHECK_HAS(run.err,
-            "     0      0.40      0.00      0.00      0.00      0.24      0.00      0.16\n");
+            "     0      0.32      0.00      0.00      0.00      0.24      0.00      0.24\n");
   CHECK(classify_video(even, {"--every", "7"}).rows().at(2)["frame"] == 14);
 }
 
