@@ -11,13 +11,13 @@
 namespace facedir {
 namespace {
 
-std::vector<Face> to_faces(std::vector<Detection> detections) {
+std::vector<Face> to_faces(const std::vector<Detection>& detections) {
   std::vector<Face> faces;
-  for (auto& [id, direction, confidence, scores, box, angles, doubt, is_obscure, expected_error] :
-       detections) {
-    faces.push_back({id, std::move(direction), confidence, std::move(scores),
-                     box ? std::optional(to_cv(*box)) : std::nullopt, angles, std::move(doubt),
-                     is_obscure, expected_error});
+  for (const auto& [id, direction, confidence, scores, box, angles, doubt, is_obscure,
+                    expected_error] : detections) {
+    faces.push_back({id, direction, confidence, scores,
+                     box ? std::optional(to_cv(*box)) : std::nullopt, angles, doubt, is_obscure,
+                     expected_error});
   }
   return faces;
 }
@@ -69,7 +69,7 @@ VideoTracker::~VideoTracker() = default;
 std::vector<Face> VideoTracker::update(const cv::Mat& frame, double seconds) {
   state_->latest = {};  // so that a refused frame does not repeat the events before it
   state_->latest = state_->pipeline.update(view_of(to_eight_bits(frame)), seconds);
-  return to_faces(std::move(state_->latest.faces));
+  return to_faces(state_->latest.faces);
 }
 
 void VideoTracker::update_without_frame(double seconds) {

@@ -24,7 +24,7 @@ void heading(cv::Mat& picture, int left, const std::string& text) {
   cv::arrowedLine(picture, {left - 26, y}, {left - 8, y}, shade(120), 1, cv::LINE_AA, 0, 0.35);
 }
 
-cv::Mat enlarged(cv::Mat grey, cv::Size size, bool mirrored) {
+cv::Mat enlarged(const cv::Mat& grey, cv::Size size, bool mirrored) {
   cv::Mat result;
   cv::resize(grey, result, size, 0, 0, cv::INTER_NEAREST);
   if (mirrored) cv::flip(result, result, 1);

@@ -22,7 +22,8 @@ void warp(float* values, const Eigen::Matrix2f& to_source, Point shift) {
   vectorised_loop(source.size(), [=, from = source.data()](auto at) {
     constexpr Point kCentre{(kColumns - 1) / 2.0F, (kRows - 1) / 2.0F};
     const float x = static_cast<float>(static_cast<int>(at) % kColumns) - kCentre.x;
-    const float y = static_cast<float>(static_cast<int>(at) / kColumns) - kCentre.y;
+    const int row = static_cast<int>(at) / kColumns;
+    const float y = static_cast<float>(row) - kCentre.y;
     float across = clamped(to_source(0, 0) * x + to_source(0, 1) * y + kCentre.x + shift.x, 0,
                            kColumns - 1.001F);
     float down =

@@ -66,17 +66,17 @@ struct Pyramid {
 
 // What counts as a face. Scores are log-odds, and belong to one pair of trained networks.
 struct SearchThresholds {
-  float min_face = 1;       // in photos by default, as a share of the long side
-  float candidate = 0;      // the finder's score at which the pose network takes a look
-  float further = 0;        // likewise, once a sure face has been found
-  float finder_weight = 0;  // the evidence is the pose network's score plus this much of that one
-  float face = 0;           // the evidence that a face needs
-  float smallness = 0;      // more of both, for each factor of e below a quarter of the picture
-  float turned = 0;         // more evidence, for a face that lies on its side or is inverted
-  float allowance = 0;  // less in a thumbnail of 48 pixels, where little of a face shows
-  float sure = 0;       // the pose network's score that spares checking what overlaps a face
-  float keep = 0;       // its score that keeps a face in video
-  float firm = 0;       // and that wins one back
+  float min_face = 1;        // in photos by default, as a share of the long side
+  float candidate = 0;       // the finder's score at which the pose network takes a look
+  float further = 0;         // likewise, once a sure face has been found
+  float finder_weight = 0;   // the evidence is the pose network's score plus this much of that one
+  float face = 0;            // the evidence that a face needs
+  float smallness = 0;       // more of both, for each factor of e below a quarter of the picture
+  float turned = 0;          // more evidence, for a face that lies on its side or is inverted
+  float allowance = 0;       // less in a thumbnail of 48 pixels, where little of a face shows
+  float sure = 0;            // the pose network's score that spares checking what overlaps a face
+  float keep = 0;            // its score that keeps a face in video
+  float firm = 0;            // and that wins one back
   float obscure_score = 0;   // below this score an answer is uncertain,
   float obscure_error = 0;   // and when the network expects to be off by more degrees than this,
   float boundary_share = 0;  // or when this share of those degrees would reach a boundary

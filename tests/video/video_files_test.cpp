@@ -31,7 +31,6 @@ TEST_CASE("a cut-off video keeps its rows and ends in an error, while whole ones
   for (const auto& [name, options] : {std::pair{"a.mp4", "-g 1 -movflags faststart"},
                                       {"a.mkv", "-g 1"},
                                       {"a.avi", "-c:v mjpeg"}}) {
-    CAPTURE(std::string(name));
     const std::string bytes = contents(remade(clip, options, folder / name));
     CHECK(classify_video(folder / name).status == 0);
     const Finished cut = classify_video(folder.write(name, bytes.substr(0, bytes.size() * 3 / 4)));

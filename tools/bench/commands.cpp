@@ -126,7 +126,7 @@ void video_section() {
                     "plain `classify`", {"facedir", "classify", interview});
   const std::string recording = work_folder() / "recording";
   print_cost("`collect`, five classes from that file",
-             {"facedir", "collect", recording, "--source", usual, "--no-window"});
+             {"facedir", "collect", recording, "--source", usual, "--no-window", "--seconds", "1.5", "--pause", "0.4"});
   print_cost("`train` on that recording",
              {"facedir", "train", recording, "--output", work_folder() / "model"});
 }
