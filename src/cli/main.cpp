@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "system/heap.hpp"
 
 namespace facedir {
 
@@ -83,6 +84,7 @@ ExitStatus run_program(const std::vector<std::string>& words) {
 }  // namespace facedir
 
 int main(int count, char** words) {
+  facedir::prepare_heap();
   // A closed pipe or a full quota must unwind like any other error, so that held keys are released
   // and drafts removed.
   std::signal(SIGPIPE, SIG_IGN);
