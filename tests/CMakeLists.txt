@@ -44,7 +44,7 @@ endforeach()
 facedir_suite(real-cmu cmu/trainset)
 facedir_suite(real-general cmu pointing04 genki4k mtfl cfp rooms)
 facedir_suite(real-crowds wider.csv wider fairface pets cmu pointing04 genki4k mtfl cfp clips)
-facedir_suite(real-clips clips)
+facedir_suite(real-clips clips pointing04)
 facedir_suite(real-yunet yunet)
 
 if(NOT FACEDIR_SANITIZE)

@@ -152,7 +152,7 @@ Recipe make_recipe(const RecipeChoices& asked, const Matrix& inputs) {
                       ? tuned_recipe(static_cast<int>(inputs.rows()))
                       : textbook_recipe(choices, inputs);
   Descent& descent = recipe.descent;
-  override_with(recipe.hidden, choices.hidden);
+  recipe.hidden = choices.hidden.value_or(recipe.hidden);
   override_with(recipe.outputs, choices.outputs);
   if (recipe.outputs == Activation::linear) descent.loss = Loss::squared_error;
   override_with(descent.loss, choices.loss);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <opencv2/core.hpp>
 #include <optional>
 #include <thread>
 #include <utility>

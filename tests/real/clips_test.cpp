@@ -67,6 +67,22 @@ TEST_CASE("two people who lean to their right shoulders each make that one gestu
   CHECK(gestures == std::multiset<std::string>{"0tilt-right", "1tilt-right"});
 }
 
+TEST_CASE("an interview composed from real footage has its seats and edges at the known times") {
+  // The man on the left talks, and is hidden from 3 to 6 s. The other turns to him from 2 to 4 s.
+  constexpr const char* kScript = R"sh(cd "$1" &&
+    ffmpeg -v error -t 8 -i "$2" -loop 1 -i "$3"/person011??+0+0.jpg -loop 1 -i "$3"/person011??+0+75.jpg \
+      -filter_complex "[0]scale=384:288,drawbox=c=gray:t=fill:enable='between(t,3,6)'[a];
+        [1][2]overlay=enable='between(t,2,4)'[b];[a][b]hstack=shortest=1" -an -preset ultrafast a.mp4 &&
+    facedir classify a.mp4 --people 2 --report . > rows &&
+    awk -F, 'NR > 1 { printf "%s %s %g; ", $2, $3, int($5 * 3 + 0.5) / 3 }' episodes.csv)sh";
+  const TempFolder folder;
+  CHECK(shell(kScript, {folder.path(), data_folder() / "clips/clmtrackr_cap13_edit2.mp4",
+                        data_folder() / "pointing04/Person01"})
+            .out ==
+        "0 straight 3; 0 absent 6; 0 straight 8; 1 straight 2; 1 facing-0 3; 1 right 4; 1 straight "
+        "8; ");
+}
+
 TEST_SUITE_END();
 
 }  // namespace
