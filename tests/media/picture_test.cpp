@@ -140,13 +140,17 @@ TEST_CASE("what is transparent is seen as on white") {
   const cv::Mat black = cv::Mat::zeros(clean.size(), CV_8U);
   cv::Mat ink;
   cv::merge(std::vector<cv::Mat>{black, black, black, 255 - clean}, ink);
-  for (const char* form :
-       {"png32", "png64", "-define png:color-type=4 png", "tiff",
-        "-depth 16 -type TrueColorAlpha -interlace Plane tiff",
-        "-define tiff:alpha=associated tiff", "-define webp:lossless=true webp", "bmp"}) {
+  for (const char* form : {"png32", "png64", "-define png:color-type=4 png", "tiff",
+                           "-depth 16 -type TrueColorAlpha -interlace Plane tiff",
+                           "-define webp:lossless=true webp", "bmp"}) {
     CAPTURE(std::string(form));
     CHECK(mean_gap(converted(ink, form), clean) < 0.5);
   }
+  // Black is the same when premultiplied, so only the tag need change. ImageMagick 7 gets it wrong.
+  std::string associated = converted(ink, "tiff");
+  associated.replace(associated.rfind("\x52\x01\x03\0\x01\0\0\0\x02"s), 9,
+                     "\x52\x01\x03\0\x01\0\0\0\x01"s);
+  CHECK(mean_gap(associated, clean) < 0.5);
   cv::Mat erased = clean.clone();
   erased.colRange(64, 128) = 255;
   cv::Mat hidden;
@@ -184,7 +188,9 @@ TEST_CASE("what cannot be read rightly is refused by its real name") {
     return error_of([&] { decode_picture(bytes, name); });
   };
   CHECK_HAS(refusal(converted(clean, "'(' +clone ')' tiff")), "TIFF file of 2 pages");
-  std::string pyramid = converted(clean, "ptif");  // the second page is marked as a smaller copy
+  std::string pyramid = converted(
+      clean,
+      "'(' +clone -resize 50% ')' tiff");  // its second page is then marked as a smaller copy
   const std::string subfile_type = "\xfe\0\x04\0\x01\0\0\0"s;
   pyramid.at(pyramid.rfind(subfile_type) + subfile_type.size()) = 1;
   CHECK(mean_gap(pyramid, clean) == 0);

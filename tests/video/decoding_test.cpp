@@ -92,7 +92,7 @@ TEST_CASE("long pauses and late starts keep their times, in a recording too, wit
   for (const auto& [times, name, expected] :
        {std::tuple{"PTS+gte(N\\,5)*15/TB", "pause.mp4", "left #0 0.00-0.16; up #0 15.20-15.36; "},
         {"PTS+15/TB", "late.mkv", "left #0 15.00-15.16; up #0 15.20-15.36; "}}) {
-    const std::string sound = has(name, "mkv") ? " -c:a pcm_s16le" : "";
+    const std::string sound = has(name, "mkv") ? " -c:a pcm_s16le" : " -use_editlist 0 -bf 0";
     const std::string file =
         remade(clip,
                fmt::format("-f lavfi -i sine=440:r=8000:d=16 -vf 'setpts={}' -fps_mode vfr{}",

@@ -10,7 +10,7 @@ TEST_CASE("every frame gets a row with its true time, the last ones too") {
   const std::string even =
       write_clip(folder / "even.mp4", act_out({{"straight", 6}, {"", 6}, {"left", 8}}));
   const std::string uneven =
-      remade(even, "-vf 'setpts=N*N/25/TB' -fps_mode vfr", folder / "uneven.mp4");
+      remade(even, "-vf 'setpts=N*N/25/TB' -fps_mode vfr -use_editlist 0", folder / "uneven.mp4");
   const Finished run = classify_video(even, {uneven});
   const auto rows = run.rows();
   REQUIRE(rows.size() == 40);
