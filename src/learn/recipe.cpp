@@ -152,7 +152,7 @@ Recipe make_recipe(const RecipeChoices& asked, const Matrix& inputs) {
                       ? tuned_recipe(static_cast<int>(inputs.rows()))
                       : textbook_recipe(choices, inputs);
   Descent& descent = recipe.descent;
-  recipe.hidden = choices.hidden.value_or(recipe.hidden);
+  if (choices.hidden) recipe.hidden = std::vector(*choices.hidden);  // moved, or GCC 14 warns
   override_with(recipe.outputs, choices.outputs);
   if (recipe.outputs == Activation::linear) descent.loss = Loss::squared_error;
   override_with(descent.loss, choices.loss);

@@ -92,7 +92,8 @@ TEST_CASE("long pauses and late starts keep their times, in a recording too, wit
   for (const auto& [times, name, expected] :
        {std::tuple{"PTS+gte(N\\,5)*15/TB", "pause.mp4", "left #0 0.00-0.16; up #0 15.20-15.36; "},
         {"PTS+15/TB", "late.mkv", "left #0 15.00-15.16; up #0 15.20-15.36; "}}) {
-    const std::string sound = has(name, "mkv") ? " -c:a pcm_s16le" : " -use_editlist 0 -bf 0";
+    const std::string sound =
+        has(name, "mkv") ? " -c:a pcm_s16le" : " -bsf:v setts=pts=PTS:dts=DTS:duration=0.04/TB";
     const std::string file =
         remade(clip,
                fmt::format("-f lavfi -i sine=440:r=8000:d=16 -vf 'setpts={}' -fps_mode vfr{}",
@@ -108,8 +109,8 @@ TEST_CASE("long pauses and late starts keep their times, in a recording too, wit
       CHECK(std::abs(copied[frame]["time"].get<double>() -
                      run.rows()[frame]["time"].get<double>()) < 0.002);
     }
-    CHECK(std::stod(probed(folder / "copy.mp4", "format=duration")) ==
-          doctest::Approx(16).epsilon(0.01));
+    // FFmpeg 7 gives the last frame the mean length of all.
+    CHECK(std::abs(std::stod(probed(folder / "copy.mp4", "format=duration")) - 16.5) < 0.6);
     CHECK_HAS(
         shell(R"(ffmpeg -ss 14 -i "$1" -t 1 -af volumedetect -f null -)", {folder / "copy.mp4"})
             .err,
