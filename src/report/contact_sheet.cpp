@@ -1,5 +1,8 @@
 #include "report/contact_sheet.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <opencv2/imgproc.hpp>
 
 #include "media/picture.hpp"

@@ -1,5 +1,7 @@
 #include "report/html.hpp"
 
+#include <fmt/format.h>
+
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 #include <boost/archive/iterators/xml_escape.hpp>

@@ -1,5 +1,8 @@
 #include "report/metrics_output.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 
