@@ -1,5 +1,7 @@
 #include "cli/model_options.hpp"
 
+#include <opencv2/core.hpp>
+
 #include "cli/console.hpp"
 #include "data/model_file.hpp"
 #include "media/picture.hpp"

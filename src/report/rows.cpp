@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/names.hpp"
+#include "base/text.hpp"
 #include "media/opencv_bridge.hpp"
 #include "model/tensor_file.hpp"
 #include "report/csv.hpp"

@@ -1,5 +1,6 @@
 
 #include "base/error.hpp"
+#include "data/model_file.hpp"
 #include "face/recogniser.hpp"
 #include "support/support.hpp"
 #include "training/finder_recipe.hpp"
