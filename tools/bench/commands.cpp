@@ -126,7 +126,8 @@ void video_section() {
                     "plain `classify`", {"facedir", "classify", interview});
   const std::string recording = work_folder() / "recording";
   print_cost("`collect`, five classes from that file",
-             {"facedir", "collect", recording, "--source", usual, "--no-window", "--seconds", "1.5", "--pause", "0.4"});
+             {"facedir", "collect", recording, "--source", usual, "--no-window", "--seconds", "1.5",
+              "--pause", "0.4"});
   print_cost("`train` on that recording",
              {"facedir", "train", recording, "--output", work_folder() / "model"});
 }
@@ -138,7 +139,7 @@ void native_section() {
     command.insert(command.end(), {"--threads", "1"});
     Words peer = command;
     peer[0] = native;
-    compare_processes(what, 15, command, "`-DFACEDIR_NATIVE=ON`",
+    compare_processes(what, 7, command, "`-DFACEDIR_NATIVE=ON`",
                       exists(Path(native)) ? peer : Words{});
   };
   compare("`classify`, 200 JPEGs of 640x480",

@@ -28,6 +28,7 @@ double processor_limit() {
     const auto run_chains = [&](Isa /*isa*/) {
       Sums sums[kChains];
       [[maybe_unused]] const auto weights = typename Isa::Ints{} + unknown;
+#pragma GCC unroll 12
       for (Sums& sum : sums) sum = __builtin_convertvector(typename Isa::Ints{} + unknown, Sums);
       for (int step = 0, word = unknown; step < kSteps; ++step) {
 #pragma GCC unroll 12
@@ -39,7 +40,10 @@ double processor_limit() {
           }
         }
       }
-      for (const Sums& sum : sums) unknown = static_cast<int>(sum[0] + sum[Isa::kLanes - 1]);
+      Sums total{};
+#pragma GCC unroll 12
+      for (const Sums& sum : sums) total += sum;
+      unknown = static_cast<int>(total[0] + total[Isa::kLanes - 1]);
     };
     limit = 4.0 / sizeof(Factor) * kSteps * kChains * Isa::kLanes /
             time_of(5, [&] { Isa::run(run_chains); });
