@@ -168,7 +168,7 @@ void degrade(Matrix& canvas, Random& random) {
   const float glare = random.chance(0.12F) ? random.uniform(0, 0.5F) : 0;
   // Exposure follows the brightest part, as a camera's does, so that no picture is lost in white.
   const float peak =
-      random.chance(0.12F) ? random.log_uniform(0.1F, 0.6F) : random.log_uniform(0.6F, 1.3F);
+      random.chance(0.12F) ? random.log_uniform(0.1F, 0.6F) : random.log_uniform(0.6F, 1.5F);
   const float brightest = canvas.maxCoeff();
   const float gain = std::min(peak / (brightest + glare * (1 - brightest) + 1e-3F), 2 * peak);
   const float noise = random.chance(0.35F) ? random.log_uniform(0.004F, 0.05F) *

@@ -123,7 +123,7 @@ Scene pick_finder_scene(const PhotoSet& photos, const std::vector<Subject>& hard
     return negative_scene(is_hard ? random.pick(hard) : pick_finder_negative(photos, random),
                           random);
   }
-  const Subject& subject = (kind < 0.34F ? photos.posed() : photos.in_context()).pick(random);
+  const Subject& subject = (kind < 0.35F ? photos.posed() : photos.in_context()).pick(random);
   const float largest =
       std::clamp(2 * subject.box.size(), 20.0F, random.chance(0.1F) ? 260.0F : 96.0F);
   const float size =

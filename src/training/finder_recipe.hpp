@@ -4,7 +4,7 @@
 
 namespace facedir {
 
-constexpr int kFinderEpochs = 180;
+constexpr int kFinderEpochs = 240;
 
 Model train_finder(const Dataset& data, const SceneOptions& options, const EpochCallback& callback);
 

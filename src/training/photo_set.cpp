@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "model/model.hpp"
+#include "face/verdict.hpp"
 #include "system/parallel.hpp"
 #include "training/sample_picture.hpp"
 
@@ -18,11 +18,27 @@ constexpr float kStoredFace = 128;  // pixels; more than any network sees
 constexpr float kStoredCrowd = 1600;
 constexpr float kStoredFaceless = 640;
 
+// A labelling model understates steep poses. Where a row also has a direction, that is believed:
+// the head is turned toward it until it is clearly past the boundary.
+Rotation turned_toward(Rotation rotation, Direction direction) {
+  constexpr float kClearDegrees = 9;
+  constexpr std::array<Angles, 4> kDegreeToward{{{-1, 0}, {1, 0}, {0, 1}, {0, -1}}};
+  const auto wanted = static_cast<std::size_t>(direction);
+  for (int step = 0; step < 20 && direction != Direction::straight; ++step) {
+    const std::vector<float> scores = direction_scores(bearing_of(rotation));
+    if (scores[wanted] > 0.5F && degrees_to_boundary(scores) >= kClearDegrees) break;
+    rotation = to_rotation(kDegreeToward.at(wanted)) * rotation;
+  }
+  return rotation;
+}
+
 LabelledFace label_of(const Sample& sample) {
   LabelledFace face{*sample.box, rotation_of(sample), 0, sample.is_ignored};
+  const auto direction = from_name<Direction>(sample.label);
   if (face.rotation) {
     if (std::isnan((*sample.angles)[2])) face.slack = 12;
-  } else if (const auto direction = from_name<Direction>(sample.label)) {
+    if (direction) face.rotation = turned_toward(*face.rotation, *direction);
+  } else if (direction) {
     // Angles are missing where the pose is too steep for the labelling model.
     constexpr std::array<Angles, 5> kSteep{{{-70, 0}, {70, 0}, {0, 45}, {0, -45}, {0, 0}}};
     face.rotation = to_rotation(kSteep.at(static_cast<std::size_t>(*direction)));
@@ -119,9 +135,12 @@ void PhotoSet::weigh_faces(const Dataset& data, const std::vector<std::vector<st
   constexpr float kFewestPixels = 12;
   const auto each_face = [&](auto visit) {
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      for (const LabelledFace& face : photos_[index].faces) {
+      auto next = photos_[index].faces.begin();
+      for (const std::size_t row : rows[index]) {
+        if (!data.samples[row].box) continue;
+        const LabelledFace& face = *next++;
         if (face.is_ignored || face.box.size() < kFewestPixels) continue;
-        visit(Subject{&photos_[index], face.box, &face}, data.samples[rows[index].front()]);
+        visit(Subject{&photos_[index], face.box, &face}, data.samples[row]);
       }
     }
   };
@@ -131,7 +150,8 @@ void PhotoSet::weigh_faces(const Dataset& data, const std::vector<std::vector<st
   each_face([&](const Subject& subject, const Sample& sample) {
     if (subject.photo->is_exhaustive) {
       const auto crowd = static_cast<float>(subject.photo->faces.size());
-      in_context_.add(subject, std::min(subject.box.size() / 24, 1.0F) / std::sqrt(crowd + 2));
+      in_context_.add(subject, std::min(subject.box.size() / 24, 1.0F) / std::sqrt(crowd + 2) *
+                                   (sample.is_covered ? 1.8F : 1));
     }
     if (!subject.face->rotation) return;
     ++poses[pose_cell(*subject.face->rotation)];
@@ -140,7 +160,9 @@ void PhotoSet::weigh_faces(const Dataset& data, const std::vector<std::vector<st
   });
   each_face([&](const Subject& subject, const Sample& sample) {
     if (!subject.face->rotation) return;
-    posed_.add(subject, std::pow(poses[pose_cell(*subject.face->rotation)] + 50, -0.45F) *
+    const bool is_tipped = sample.label == "up" || sample.label == "down";
+    const float trust = is_tipped ? (sample.angles ? 3 : 6) : (sample.label.empty() ? 1 : 1.5F);
+    posed_.add(subject, trust * std::pow(poses[pose_cell(*subject.face->rotation)] + 50, -0.5F) *
                             std::pow(std::max(people[sample.person] / 30, 1.0F), -0.5F) *
                             std::pow(sets[sample.set] + 2000, -0.2F));
   });

@@ -65,12 +65,12 @@ class PhotoSet {
 
   const std::vector<Photo>& photos() const { return photos_; }
 
-  // Faces with a rotation. Rare poses come up more often than common ones, and people and sets with
-  // many pictures less often.
+  // Faces with a rotation. Rare poses come up more often than common ones, as do those with a
+  // direction, and people and sets with many pictures less often.
   const SubjectSampler& posed() const { return posed_; }
 
-  // Faces in photos whose every face is labelled, a crowd's less often; or if there are no such
-  // photos, all faces.
+  // Faces in photos whose every face is labelled, a crowd's less often and covered ones more; or
+  // if there are no such photos, all faces.
   const SubjectSampler& in_context() const { return in_context_; }
 
   // A random square of a faceless picture, between these shares of its long side.

@@ -62,7 +62,7 @@ void draw_face(const PhotoSet& photos, Random& random, float* input, float* targ
   const Point shift{random.normal(looseness), random.normal(looseness)};
   const float size = kCropFace * std::exp(random.normal(0.02F + 1.3F * looseness));
   const float turn = random.uniform();
-  const bool is_any_roll = turn > 0.92F && subject.box.size() > 24;
+  const bool is_any_roll = turn > 0.9F && subject.box.size() > 24;
   const float degrees = turn < 0.76F ? random.normal(9) : random.within(is_any_roll ? 180 : 58);
   const Scene scene(subject, pick_pose_style(subject, random), kCropCentre + shift * kCropFace,
                     size, degrees * kDegree, random);
@@ -92,7 +92,7 @@ void draw_pose_scene(const PhotoSet& photos, const std::vector<Subject>& hard, R
                               : photos.pick_negative(0.04F, 0.8F, random);
   const Point shift{random.normal(0.04F), random.normal(0.04F)};
   const float size = kCropFace * std::exp(random.normal(0.08F));
-  const float degrees = random.chance(0.92F) ? random.normal(10) : random.within(180);
+  const float degrees = random.chance(0.9F) ? random.normal(10) : random.within(180);
   encode_crop_of({subject, pick_pose_style(subject, random), kCropCentre + shift * kCropFace, size,
                   degrees * kDegree, random},
                  photos, random, input);

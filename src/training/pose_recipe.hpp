@@ -4,7 +4,7 @@
 
 namespace facedir {
 
-constexpr int kPoseEpochs = 600;
+constexpr int kPoseEpochs = 720;
 
 // Returns the finder of `base` with a new pose network, which learns to reject its false alarms.
 // `data` needs angles or directions.

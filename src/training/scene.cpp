@@ -194,6 +194,8 @@ Scene::Scene(const Subject& shown, SceneStyle how, Point at, float size, float a
   constexpr float kFewestPixels = 10;  // along a face
   if (style != SceneStyle::gentle && random.chance(0.25F)) {
     blur = random.log_uniform(1.1F, std::clamp(size / kFewestPixels, 1.3F, 4.6F));
+  } else if (style == SceneStyle::gentle && shown.box.size() > 32 && random.chance(0.2F)) {
+    blur = std::clamp(size / random.uniform(kFewestPixels, 16), 1.0F, 4.6F);  // a thumbnail
   }
 }
 
@@ -210,6 +212,7 @@ Matrix Scene::draw(const PhotoSet& photos, int side, bool hides_others, Random& 
   }
   if (style == SceneStyle::gentle) {
     change_gamma(canvas, random.log_uniform(0.7F, 1.45F));
+    if (blur > 1) lower_resolution(canvas, blur);
   } else {
     if (style == SceneStyle::harsh && is_alone && random.chance(0.15F)) {
       const float radius = random.uniform(0.55F, 0.85F);

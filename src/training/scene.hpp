@@ -7,7 +7,7 @@
 
 namespace facedir {
 
-//   gentle   as the picture is, but for its tone curve
+//   gentle   as the picture is, but for its tone curve, and now and then its resolution
 //   harsh    a new background, things in front, new light and a poor camera, each by chance
 //   backlit  the same, with the subject dark against a bright background
 enum class SceneStyle { gentle, harsh, backlit };
