@@ -4,6 +4,7 @@ project(facedir VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "Tells which way a face 
 option(FACEDIR_NATIVE "Compile everything for this machine's processor alone" OFF)
 option(FACEDIR_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(FACEDIR_CORE_ONLY "Build only the core and its tests, from header-only libraries" OFF)
+option(FACEDIR_PYTHON "Build the Python module; pyproject.toml does this" OFF)
 option(FACEDIR_BENCHMARK "Build the benchmark, which needs its peers" OFF)
 option(FACEDIR_WERROR "Treat warnings as errors" OFF)
 set(FACEDIR_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -14,6 +15,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # so that make compiles the folders side by side
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Eigen's and OpenCV's headers take longer to compile than our code, so files share a compiler run.

@@ -6,7 +6,7 @@ function(facedir_folder name)
 endfunction()
 
 # The core: pixels and model bytes in, answers out. No files, threads, codecs or OpenCV.
-facedir_folder(base facedir::fmt facedir::boost)
+facedir_folder(base facedir::fmt)
 facedir_folder(nn facedir_base facedir::eigen)
 facedir_folder(image facedir_nn)
 facedir_folder(model facedir_image facedir::json)
@@ -20,6 +20,12 @@ set_source_files_properties(model/built_in.cpp PROPERTIES
   COMPILE_DEFINITIONS FACEDIR_MODEL_FOLDER="${models}"
   OBJECT_DEPENDS "${models}/classic.model;${models}/classic-face.model;${models}/general.model")
 
+if(FACEDIR_PYTHON)
+  add_subdirectory(python)
+endif()
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+endif()
 if(FACEDIR_CORE_ONLY)
   return()
 endif()

@@ -40,3 +40,10 @@ build() {
   fi
   cmake --build "$folder" --target "${targets[@]}" --parallel "$(nproc)" </dev/null >&2
 }
+
+# python_environment FOLDER [GROUP]: makes it if need be, with a dependency group of pyproject.toml.
+python_environment() {
+  install_packages python3-venv python3-dev
+  [[ -x $root/$1/bin/pip ]] || python3 -m venv --upgrade-deps "$root/$1" >/dev/null
+  (($# == 1)) || "$root/$1/bin/pip" install --quiet --group "$root/pyproject.toml:$2" >&2
+}

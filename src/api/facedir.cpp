@@ -36,9 +36,7 @@ struct Detector::State {
 };
 
 Detector::Detector(const std::string& model, float min_face)
-    : state_(std::make_shared<State>(model, min_face)) {
-  if (!(min_face >= 0 && min_face <= 1)) throw Error("min_face is {}, not 0 to 1", min_face);
-}
+    : state_(std::make_shared<State>(model, min_face)) {}
 
 const std::vector<std::string>& Detector::classes() const {
   return state_->recogniser.model().classes;

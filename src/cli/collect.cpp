@@ -71,13 +71,11 @@ class Collect : public Command {
 
   // Returns whether the prompts ran to their end.
   bool record(Source& source, const Recogniser& recogniser, std::optional<Preview>& preview) {
-    constexpr double kSpacing = 1.0 / 16;  // seconds; closer frames would be near copies
     Prompts prompts(classes_, pause_, seconds_);
     VideoPipeline pipeline(recogniser);
-    double last_saved = -1;
     for (Frame frame; !stop_requested();) {
       const Source::State state = source.read(frame);
-      if (state == Source::State::ended) return !prompts.at(source.elapsed() + kSpacing);
+      if (state == Source::State::ended) return !prompts.at(source.elapsed() + Prompts::kSpacing);
       if (state == Source::State::damaged) say(source.damage_message());
       if (state != Source::State::frame) continue;
       const double time = frame.moment.time;
@@ -85,8 +83,7 @@ class Collect : public Command {
       if (!step) return true;
       if (step->is_new) say(step->text);
       const std::vector<Detection> faces = pipeline.update(view_of(frame.pixels), time).faces;
-      if (step->is_holding && !faces.empty() && time - last_saved >= kSpacing) {
-        last_saved = time;
+      if (step->is_holding && !faces.empty() && prompts.keeps_frame(time)) {
         const Path home = folder_ / classes_[step->pose];
         make_folder(home);
         write_file(home / recorded_frame_name(take_, saved_[step->pose]++),
@@ -105,8 +102,8 @@ class Collect : public Command {
 
   std::string class_list_ = "straight,left,right,up,down";
   std::string source_name_ = "0";
-  double seconds_ = 4;
-  double pause_ = 2;
+  double seconds_ = Prompts::kRecordingHold;
+  double pause_ = Prompts::kRecordingLead;
   CameraOptions camera_;
 
   Path folder_;

@@ -44,7 +44,10 @@ void ModelOptions::declare_search(Options& options) {
       [this](const std::string& text) {
         const std::vector<std::string> parts = split(text, ',');
         if (parts.size() != 2) throw Error("'{}' is not SIDEWAYS,VERTICAL", text);
-        limits = {parse_value<float>(parts[0], {3, 85}), parse_value<float>(parts[1], {3, 85})};
+        const auto limit = [&](int index) {
+          return parse_value<float>(parts[index], {Limits::kLeast, Limits::kMost});
+        };
+        limits = {limit(0), limit(1)};
       });
   options.value("finder", "FILE", finder, "find faces with this YuNet ONNX file instead");
   options.custom("min-face", "SHARE",

@@ -222,9 +222,4 @@ Dataset load_datasets(const std::vector<Path>& sources, Task task) {
   return all;
 }
 
-std::string standard_label(const std::string& name) {
-  const std::string lower = lower_case(name);
-  return lower == "rest" || from_name<Direction>(lower) ? lower : name;
-}
-
 }  // namespace facedir

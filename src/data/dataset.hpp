@@ -9,13 +9,11 @@
 #include <vector>
 
 #include "image/geometry.hpp"
+#include "learn/parts.hpp"
 #include "learn/task.hpp"
 #include "system/files.hpp"
 
 namespace facedir {
-
-enum class Part { train, validation, test };
-constexpr auto names_of(Part /*tag*/) { return std::array{"train", "validation", "test"}; }
 
 // One picture, or one of its faces, and what is known about it. Unknown texts are empty.
 struct Sample {
@@ -64,8 +62,5 @@ Dataset load_dataset(const Path& source, Task task = Task::direction);
 
 // Several, as one.
 Dataset load_datasets(const std::vector<Path>& sources, Task task = Task::direction);
-
-// "Left" is the direction "left", and "Rest" is "rest". Other names stay as they are.
-std::string standard_label(const std::string& name);
 
 }  // namespace facedir

@@ -13,13 +13,6 @@ namespace {
 
 constexpr std::string_view kFrameMark = "-frame";
 
-Part part_at(std::size_t rank, std::size_t count, bool with_test) {
-  const std::size_t fifth = std::max<std::size_t>((count + 2) / 5, 1);
-  const std::size_t tests = with_test && count > 2 ? fifth : 0;
-  if (rank >= count - tests) return Part::test;
-  return count > 1 && rank >= count - tests - fifth ? Part::validation : Part::train;
-}
-
 // Each sample's person, as a place in a shuffled row of all the people.
 std::vector<int> rank_people(const Dataset& dataset, int needed, std::uint64_t seed) {
   std::map<std::string, int> ranks;

@@ -1,9 +1,10 @@
 #include "desktop/activity_picture.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "base/error.hpp"
 #include "desktop/drawing.hpp"
 #include "media/opencv_bridge.hpp"
 #include "report/overlay.hpp"
@@ -24,9 +25,9 @@ void heading(cv::Mat& picture, int left, const std::string& text) {
   cv::arrowedLine(picture, {left - 26, y}, {left - 8, y}, shade(120), 1, cv::LINE_AA, 0, 0.35);
 }
 
-cv::Mat enlarged(const cv::Mat& grey, cv::Size size, bool mirrored) {
+cv::Mat enlarged(const Matrix& values, cv::Size size, bool mirrored) {
   cv::Mat result;
-  cv::resize(grey, result, size, 0, 0, cv::INTER_NEAREST);
+  cv::resize(grey_levels(values), result, size, 0, 0, cv::INTER_NEAREST);
   if (mirrored) cv::flip(result, result, 1);
   cv::cvtColor(result, result, cv::COLOR_GRAY2BGR);
   return result;
@@ -34,30 +35,15 @@ cv::Mat enlarged(const cv::Mat& grey, cv::Size size, bool mirrored) {
 
 }  // namespace
 
-ActivityPicture::ActivityPicture(const Model& model) : model_(model) {
-  constexpr int kMostUnits = 30;
-  require_classifier(model);
-  Network network = model.main().network;
-  if (network.layers.size() == 1) return;
-  network.layers.resize(1);
-  for (int unit = 0; unit < std::min(network.layers[0].units(), kMostUnits); ++unit) {
-    weights_.push_back(unit_weights(network.layers[0], unit));
-  }
-  first_layer_.emplace(std::move(network));
-}
-
 cv::Mat ActivityPicture::draw(const Matrix& input, const Detection* face, bool mirrored) const {
   cv::Mat picture(kHeight, kWidth, CV_8UC3, shade(20));
   heading(picture, 20, "960 inputs");
   cv::Mat place = picture({20, kPartsTop, 192, kPartsHeight});
   place = shade(34);
-  Row hidden = Row::Zero(std::ssize(weights_));
+  Row hidden = Row::Zero(std::ssize(hidden_.weights()));
   if (face != nullptr) {
-    Matrix pixels = input;
-    cv::Mat grey;
-    as_mat(pixels).convertTo(grey, CV_8U, 255);
-    enlarged(grey, place.size(), mirrored).copyTo(place);
-    if (first_layer_) hidden = first_layer_->run(input.reshaped<Eigen::RowMajor>().transpose());
+    enlarged(input, place.size(), mirrored).copyTo(place);
+    hidden = hidden_.outputs(input);
   }
   draw_hidden(picture, hidden, mirrored);
   draw_outputs(picture, face);
@@ -65,9 +51,9 @@ cv::Mat ActivityPicture::draw(const Matrix& input, const Detection* face, bool m
 }
 
 void ActivityPicture::draw_hidden(cv::Mat& picture, const Row& outputs, bool mirrored) const {
-  if (!first_layer_) return heading(picture, kHiddenLeft, "no hidden units");
-  const int units = first_layer_->network().layers[0].units();
-  const auto shown = static_cast<int>(weights_.size());
+  const int units = hidden_.count();
+  if (units == 0) return heading(picture, kHiddenLeft, "no hidden units");
+  const auto shown = static_cast<int>(outputs.size());
   heading(picture, kHiddenLeft,
           fmt::format("{}{} hidden units: weights, lit by output",
                       shown < units ? fmt::format("{} of ", shown) : "", units));
@@ -78,7 +64,7 @@ void ActivityPicture::draw_hidden(cv::Mat& picture, const Row& outputs, bool mir
     cv::Mat place =
         picture({{kHiddenLeft + unit % kColumns * 49, kPartsTop + unit / kColumns * 46}, tile});
     const cv::Scalar tint = cv::Scalar::all(0.3) * (1 - lit) + cv::Scalar(0.6, 1.4, 1.75) * lit;
-    cv::multiply(enlarged(weights_[unit], tile, mirrored), tint, place);
+    cv::multiply(enlarged(hidden_.weights()[unit], tile, mirrored), tint, place);
   }
 }
 

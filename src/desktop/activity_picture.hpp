@@ -1,12 +1,9 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
-#include <optional>
-#include <vector>
 
 #include "face/detection.hpp"
-#include "model/model.hpp"
-#include "nn/forward.hpp"
+#include "face/hidden_units.hpp"
 
 namespace facedir {
 
@@ -18,7 +15,7 @@ class ActivityPicture {
   static constexpr int kHeight = 250;
 
   // `model` must outlive the picture. Throws unless it is a 960-input model.
-  explicit ActivityPicture(const Model& model);
+  explicit ActivityPicture(const Model& model) : model_(model), hidden_(model) {}
 
   // BGR. `face` is the model's answer to `input`; without one, every unit is dark.
   cv::Mat draw(const Matrix& input, const Detection* face, bool mirrored = false) const;
@@ -28,8 +25,7 @@ class ActivityPicture {
   void draw_outputs(cv::Mat& picture, const Detection* face) const;
 
   const Model& model_;
-  std::optional<ForwardPass> first_layer_;  // if it is a hidden one
-  std::vector<cv::Mat> weights_;            // of the units that are shown
+  HiddenUnits hidden_;
 };
 
 }  // namespace facedir

@@ -21,6 +21,13 @@ Recogniser::Recogniser(Model model, SearchOptions search) : model_(std::move(mod
   if (model_.kind == ModelKind::finder) {
     throw Error("this model is only a finder; train a pose network onto it with --recipe pose");
   }
+  if (!(search.min_face >= 0 && search.min_face <= 1)) {
+    throw UsageError("min_face is {}, not 0 to 1", search.min_face);
+  }
+  for (const float limit : {model_.limits.sideways, model_.limits.vertical}) {
+    if (limit >= Limits::kLeast && limit <= Limits::kMost) continue;
+    throw UsageError("a limit is {} degrees, not {} to {}", limit, Limits::kLeast, Limits::kMost);
+  }
   if (model_.kind != ModelKind::pose) classifier_.emplace(model_);
   if (model_.kind == ModelKind::pose) {
     locator_.emplace(model_, std::move(search));

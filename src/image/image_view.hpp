@@ -3,9 +3,19 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/error.hpp"
 #include "image/geometry.hpp"
 
 namespace facedir {
+
+constexpr int kMaxMegapixels = 250;
+
+inline void require_within_limit(std::int64_t width, std::int64_t height) {
+  if (static_cast<double>(width) * static_cast<double>(height) > kMaxMegapixels * 1e6) {
+    throw Error("{}x{} pixels is more than the limit of {} megapixels", width, height,
+                kMaxMegapixels);
+  }
+}
 
 // One byte for each channel, in this order. Alpha is ignored.
 enum class PixelFormat { grey, rgb, bgr, rgba, bgra };

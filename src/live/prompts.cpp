@@ -21,4 +21,10 @@ std::optional<Prompts::Step> Prompts::at(double time) {
               is_holding ? (within - lead_) / hold_ : within / lead_, text};
 }
 
+bool Prompts::keeps_frame(double time) {
+  if (last_kept_ && time - *last_kept_ < kSpacing) return false;
+  last_kept_ = time;
+  return true;
+}
+
 }  // namespace facedir

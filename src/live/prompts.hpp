@@ -21,6 +21,11 @@ class Prompts {
     std::optional<Direction> arrow;  // which way to turn, if the pose is a direction
   };
 
+  // For recording a class, in seconds. Frames that are closer together would be near copies.
+  static constexpr double kRecordingLead = 2;
+  static constexpr double kRecordingHold = 4;
+  static constexpr double kSpacing = 1.0 / 16;
+
   // Times are in seconds, and count from the first call of `at`.
   Prompts(std::vector<std::string> poses, double lead, double hold)
       : poses_(std::move(poses)), lead_(lead), hold_(hold) {}
@@ -28,12 +33,16 @@ class Prompts {
   // Nothing once the walk is over.
   std::optional<Step> at(double time);
 
+  // For recording: whether to keep a frame from this time. It is then counted as kept.
+  bool keeps_frame(double time);
+
  private:
   std::vector<std::string> poses_;
   double lead_;
   double hold_;
   std::optional<double> start_;
   std::string last_text_;
+  std::optional<double> last_kept_;
 };
 
 }  // namespace facedir

@@ -6,12 +6,12 @@
 #include <string_view>
 
 #include "base/error.hpp"
+#include "image/image_view.hpp"
 
 // What the decoders of all picture formats have in common. They throw an Error with the cause.
 
 namespace facedir {
 
-constexpr int kMaxMegapixels = 250;
 
 struct ReadOptions {
   int enough_pixels = 0;     // if set, a JPEG may be decoded smaller, down to this long side
@@ -31,13 +31,6 @@ struct StoredPicture {
 };
 
 using PictureDecoder = StoredPicture (*)(std::string_view bytes, const ReadOptions& options);
-
-inline void require_within_limit(std::int64_t width, std::int64_t height) {
-  if (static_cast<double>(width) * static_cast<double>(height) > kMaxMegapixels * 1e6) {
-    throw Error("{}x{} pixels is more than the limit of {} megapixels", width, height,
-                kMaxMegapixels);
-  }
-}
 
 [[noreturn]] inline void refuse_raw() {
   throw Error("it is a camera RAW file; develop it to a JPEG or TIFF first");

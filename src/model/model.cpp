@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "base/text.hpp"
 #include "model/built_in.hpp"
 #include "model/tensor_file.hpp"
 #include "model/version_1.hpp"
@@ -161,6 +162,11 @@ Model read_model(const TensorReader& file) {
 }
 
 }  // namespace
+
+std::string standard_label(const std::string& name) {
+  const std::string lower = lower_case(name);
+  return lower == "rest" || from_name<Direction>(lower) ? lower : name;
+}
 
 void record_what_was_seen(Model& model, std::vector<std::string> people,
                           std::vector<std::uint64_t> pictures, const Model* base) {

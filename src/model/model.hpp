@@ -38,11 +38,17 @@ constexpr auto names_of(Direction /*tag*/) {
   return std::array{"left", "right", "up", "down", "straight"};
 }
 
+// "Left" is the direction "left", and "Rest" is "rest". Other names stay as they are.
+std::string standard_label(const std::string& name);
+
 constexpr float kSidewaysBoundary = 24;  // degrees
 constexpr float kVerticalBoundary = 18;
 
 // Where `straight` ends, in degrees.
 struct Limits {
+  static constexpr float kLeast = 3;
+  static constexpr float kMost = 85;
+
   float sideways = kSidewaysBoundary;
   float vertical = kVerticalBoundary;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <span>
 
@@ -83,10 +84,7 @@ int whole_number(const json& value) {
 }
 
 double tidy(float value) {
-  const std::string text = fmt::format("{}", value);
-  double result = 0;
-  std::from_chars(text.data(), text.data() + text.size(), result);
-  return result;
+  return std::isfinite(value) ? json::parse(fmt::format("{}", value)).get<double>() : value;
 }
 
 json describe(const Network& network) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "base/error.hpp"
+#include "face/hidden_units.hpp"
 #include "image/encoder.hpp"
 #include "media/opencv_bridge.hpp"
 
@@ -21,7 +21,7 @@ void caption(cv::Mat& card, const std::string& text, cv::Point at) {
 }
 
 void draw_inputs(cv::Mat& card, const Layer& layer, int unit) {
-  cv::Mat grey = unit_weights(layer, unit);
+  cv::Mat grey = grey_levels(unit_weights(layer, unit));
   cv::resize(grey, grey, {}, kZoom, kZoom, cv::INTER_NEAREST);
   cv::cvtColor(grey, card({{0, 20}, grey.size()}), cv::COLOR_GRAY2BGR);
 }
@@ -41,17 +41,9 @@ void draw_bars(cv::Mat& card, const Row& weights, const std::vector<std::string>
 
 }  // namespace
 
-void require_classifier(const Model& model) {
-  if (!model.networks.contains("classifier")) {
-    throw Error("only a 960-input model, such as classic, has weights that form pictures");
-  }
-}
-
-cv::Mat unit_weights(const Layer& layer, int unit) {
-  Matrix weights =
-      layer.weights.col(unit).reshaped<Eigen::RowMajor>(kClassicInput.height, kClassicInput.width);
+cv::Mat grey_levels(Matrix values) {
   cv::Mat grey;
-  as_mat(weights).convertTo(grey, CV_8U, 127 / (weights.cwiseAbs().maxCoeff() + 1e-12), 128);
+  as_mat(values).convertTo(grey, CV_8U, 255);
   return grey;
 }
 

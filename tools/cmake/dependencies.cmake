@@ -1,6 +1,7 @@
 # The core needs only headers. They are found as such, so the host's serve a cross-compiler too.
 function(facedir_find_headers name header)
-  find_path(FACEDIR_HEADERS_${name} ${header} PATH_SUFFIXES ${ARGN} REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  find_path(FACEDIR_HEADERS_${name} ${header} PATHS /usr/include PATH_SUFFIXES ${ARGN}
+            REQUIRED NO_CMAKE_FIND_ROOT_PATH)
   add_library(facedir::${name} INTERFACE IMPORTED GLOBAL)
   if(CMAKE_CROSSCOMPILING)  # after the target's own, since the host's C library is there too
     target_compile_options(facedir::${name} INTERFACE -idirafter${FACEDIR_HEADERS_${name}})
@@ -9,10 +10,10 @@ function(facedir_find_headers name header)
   endif()
 endfunction()
 
-facedir_find_headers(boost boost/crc.hpp)
-facedir_find_headers(eigen Eigen/Core eigen3)
-facedir_find_headers(fmt fmt/format.h)
-facedir_find_headers(json nlohmann/json.hpp)
+# The longer folders are where the wheel's build requirements put them.
+facedir_find_headers(eigen Eigen/Core eigen3 cmeel.prefix/include/eigen3)
+facedir_find_headers(fmt fmt/format.h cmeel.prefix/include)
+facedir_find_headers(json nlohmann/json.hpp nlohmann_json/include)
 if(FACEDIR_TESTS)
   facedir_find_headers(doctest doctest/doctest.h)
 endif()

@@ -9,7 +9,13 @@ target_compile_options(facedir_settings INTERFACE
   $<$<BOOL:${FACEDIR_WERROR}>:-Werror>
   # A project that fetches this one and sets no build type would get it fifty times slower.
   $<$<CONFIG:>:-O3 -DNDEBUG>)
-target_link_options(facedir_settings INTERFACE LINKER:--as-needed)
+target_link_options(facedir_settings INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
+
+if(EMSCRIPTEN)
+  target_compile_options(facedir_settings INTERFACE -msimd128 -fwasm-exceptions -Wno-pass-failed)
+  target_link_options(facedir_settings INTERFACE -msimd128 -fwasm-exceptions
+    -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)  # Eigen's products overflow the default stack
+endif()
 
 if(FACEDIR_NATIVE)
   target_compile_options(facedir_settings INTERFACE -march=native)

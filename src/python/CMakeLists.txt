@@ -1,0 +1,5 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
+target_link_libraries(_core PRIVATE facedir_live)
+install(TARGETS _core DESTINATION facedir)

@@ -1,0 +1,17 @@
+import cv2
+import pytest
+from program import SAMPLES
+
+import facedir
+
+
+@pytest.fixture(scope="session")
+def detector():
+    return facedir.Detector()
+
+
+@pytest.fixture
+def rgb():
+    """A face that looks left, tinted so that the order of the channels matters."""
+    grey = cv2.imread(str(SAMPLES / "left/left01.jpg"), cv2.IMREAD_GRAYSCALE)
+    return cv2.merge([grey, grey // 2 + 20, 255 - grey])
