@@ -51,10 +51,11 @@ if(NOT FACEDIR_SANITIZE)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install-test ${PROJECT_BINARY_DIR})
 endif()
 
-# Never linked: it only tells the linter how to compile these two.
-add_library(facedir_linted OBJECT fuzz/fuzz.cpp consumer/main.cpp)
+# Never linked: it only tells the linter how to compile these.
+add_library(facedir_linted OBJECT fuzz/fuzz.cpp consumer/main.cpp ../src/web/core.cpp
+            ../src/web/slim_model.cpp)
 target_link_libraries(facedir_linted PRIVATE facedir_report facedir)
-set_target_properties(facedir_linted PROPERTIES EXCLUDE_FROM_ALL ON)
+set_target_properties(facedir_linted PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD OFF)
 if(FACEDIR_SANITIZE MATCHES fuzzer)
   add_executable(facedir_fuzz fuzz/fuzz.cpp)
   target_link_libraries(facedir_fuzz PRIVATE facedir_data)

@@ -47,3 +47,9 @@ python_environment() {
   [[ -x $root/$1/bin/pip ]] || python3 -m venv --upgrade-deps "$root/$1" >/dev/null
   (($# == 1)) || "$root/$1/bin/pip" install --quiet --group "$root/pyproject.toml:$2" >&2
 }
+
+# node_packages FOLDER PACKAGE...
+node_packages() {
+  command -v npm >/dev/null || install_packages npm
+  npm install --silent --ignore-scripts --prefix "$root/$1" "${@:2}" >&2
+}

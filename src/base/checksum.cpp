@@ -8,7 +8,7 @@ namespace facedir {
 std::uint32_t checksum(std::string_view bytes) {
   static constexpr auto kRemainders = [] {
     std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t byte = 0; std::uint32_t& entry : table) {
+    for (std::uint32_t byte = 0; std::uint32_t & entry : table) {
       entry = byte++;
       for (int bit = 0; bit < 8; ++bit) entry = entry >> 1U ^ (entry & 1U) * 0xedb88320U;
     }

@@ -39,16 +39,16 @@ void ModelOptions::declare(Options& options) {
 }
 
 void ModelOptions::declare_search(Options& options) {
-  options.custom(
-      "limits", "SIDEWAYS,VERTICAL", "the degrees at which straight ends (default: 24,18)",
-      [this](const std::string& text) {
-        const std::vector<std::string> parts = split(text, ',');
-        if (parts.size() != 2) throw Error("'{}' is not SIDEWAYS,VERTICAL", text);
-        const auto limit = [&](int index) {
-          return parse_value<float>(parts[index], {Limits::kLeast, Limits::kMost});
-        };
-        limits = {limit(0), limit(1)};
-      });
+  options.custom("limits", "SIDEWAYS,VERTICAL",
+                 "the degrees at which straight ends (default: 24,18)",
+                 [this](const std::string& text) {
+                   const std::vector<std::string> parts = split(text, ',');
+                   if (parts.size() != 2) throw Error("'{}' is not SIDEWAYS,VERTICAL", text);
+                   const auto limit = [&](int index) {
+                     return parse_value<float>(parts[index], {Limits::kLeast, Limits::kMost});
+                   };
+                   limits = {limit(0), limit(1)};
+                 });
   options.value("finder", "FILE", finder, "find faces with this YuNet ONNX file instead");
   options.custom("min-face", "SHARE",
                  "the smallest face, as a share of the long side (default: 1/48; video: 1/24)",

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "face/verdict.hpp"
+
 namespace facedir {
 namespace {
 
@@ -15,6 +17,7 @@ Locator::Locator(const Model& model, SearchOptions options)
     : finder_(model),
       estimator_(model.networks.at("pose")),
       thresholds_(model.search),
+      limits_(model.limits),
       options_(std::move(options)) {}
 
 // A picture has many more places for a small face than for a large one, and so more chances of a
@@ -124,7 +127,17 @@ std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& ca
           (zoom < 1 ? 2.0F : 3.0F);
     }
   }
-  return margin(candidate, pose, picture) >= 0 ? std::optional(pose) : std::nullopt;
+  if (margin(candidate, pose, picture) < 0) return std::nullopt;
+  // Rounding, and where the finder's box lay, move a look by up to a degree. Near a boundary
+  // neither should decide, so there the box is left to settle under exact arithmetic.
+  for (int round = 0; round < kMostRounds && estimator_.is_mirror_symmetric(); ++round) {
+    const float near = std::max(2.0F, 0.5F * pose.expected_error) / static_cast<float>(1 + round);
+    if (degrees_to_boundary(direction_scores(bearing_of(pose.rotation), limits_)) > near) break;
+    const Pose exact = look(pose.box, {estimator_.turns_for(pose.rotation), false, true});
+    pose.rotation = exact.rotation;
+    pose.box = exact.box;
+  }
+  return pose;
 }
 
 bool is_same_face(Box first, Box second) {

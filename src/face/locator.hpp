@@ -50,6 +50,7 @@ class Locator {
   Finder finder_;
   PoseEstimator estimator_;
   SearchThresholds thresholds_;
+  Limits limits_;
   SearchOptions options_;
 };
 

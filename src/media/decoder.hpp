@@ -12,7 +12,6 @@
 
 namespace facedir {
 
-
 struct ReadOptions {
   int enough_pixels = 0;     // if set, a JPEG may be decoded smaller, down to this long side
   bool colour = false;       // BGR instead of grey

@@ -3,7 +3,8 @@
 // How each kind of object file opens and closes a piece of read-only data.
 #if defined(__wasm__)
 #define FACEDIR_OPEN(symbol) ".section .rodata." symbol ",\"\",@\n"
-#define FACEDIR_CLOSE(symbol) ".size " symbol "_begin, . - " symbol "_begin\n.size " symbol "_end, 0\n"
+#define FACEDIR_CLOSE(symbol) \
+  ".size " symbol "_begin, . - " symbol "_begin\n.size " symbol "_end, 0\n"
 #elif defined(__APPLE__)
 #define FACEDIR_OPEN(symbol) ".pushsection __TEXT,__const\n"
 #define FACEDIR_CLOSE(symbol) ".popsection\n"

@@ -1,5 +1,7 @@
 #include "nn/quantise.hpp"
 
+#include <algorithm>
+
 #include "nn/forward.hpp"
 
 namespace facedir {
@@ -36,13 +38,18 @@ void quantise(Network& network, const Matrix& inputs, int bits) {
     return to_float(static_cast<Bfloat16>(bits_as<Bfloat16>(value)));
   };
   for (Layer& layer : network.layers) layer.weights = layer.weights.unaryExpr(round);
-  constexpr int kInputBits = 12;
-  network.input_quantisation = {kInputBits};
+  constexpr int kFineBits = 12;
+  network.input_quantisation = {kFineBits};
   network.input_quantisation.step =
       (2 * inputs.cwiseAbs().maxCoeff() + 1e-6F) / network.input_quantisation.largest();
   for (Node node = 1; node <= network.last(); ++node) {
     if (network.is_head(node)) continue;
-    network.layers[node - 1].quantisation = least_lossy(values_of(network, node, inputs), bits);
+    // A dense layer costs little, and no further window averages out what it reads.
+    const bool feeds_dense = std::ranges::any_of(network.layers, [&](const Layer& layer) {
+      return layer.input == node && !layer.is_convolution();
+    });
+    network.layers[node - 1].quantisation = least_lossy(
+        values_of(network, node, inputs), feeds_dense ? std::max(bits, kFineBits) : bits);
   }
 }
 

@@ -92,7 +92,8 @@ using DegreePair = std::optional<std::pair<float, float>>;
 
 Model model_with_limits(const std::string& name, const std::optional<nb::bytes>& file,
                         const DegreePair& limits) {
-  Model model = file ? parse_model({file->c_str(), file->size()}, name) : built_in_model(name).value();
+  Model model =
+      file ? parse_model({file->c_str(), file->size()}, name) : built_in_model(name).value();
   if (!limits) return model;
   if (!model.gives_angles()) throw UsageError("limits need angles, as general gives");
   model.limits = {limits->first, limits->second};
@@ -170,10 +171,12 @@ NB_MODULE(_core, module) {
   });
   module.attr("VERSION") = FACEDIR_VERSION;
   module.attr("MAX_MODEL_MEGABYTES") = kMaxModelMegabytes;
-  module.def("is_built_in", [](const std::string& name) { return built_in_bytes(name).has_value(); });
+  module.def("is_built_in",
+             [](const std::string& name) { return built_in_bytes(name).has_value(); });
   module.def("require_within_limit", require_within_limit);
   nb::class_<SharedDetector>(module, "Detector")
-      .def(nb::init<const std::string&, const std::optional<nb::bytes>&, float, const DegreePair&>())
+      .def(
+          nb::init<const std::string&, const std::optional<nb::bytes>&, float, const DegreePair&>())
       .def("classes", [](const SharedDetector& self) { return self.recogniser.model().classes; })
       .def("detect", &SharedDetector::detect);
   nb::class_<LockedPipeline>(module, "Tracker")

@@ -24,7 +24,8 @@ json numbers_of(const Matrix& values) {
 
 // From [0,1] to 0 to 255.
 json levels_of(const Matrix& values) {
-  const Eigen::VectorXi levels = (values.reshaped<Eigen::RowMajor>() * 255).array().round().cast<int>();
+  const Eigen::VectorXi levels =
+      (values.reshaped<Eigen::RowMajor>() * 255).array().round().cast<int>();
   return std::vector(levels.begin(), levels.end());
 }
 
@@ -113,7 +114,8 @@ class Core {
     const std::vector<Detection>& faces = update.steady_faces;
     json result = answer(frame, faces);
     for (const auto& [time, face, kind, direction] : update.events) {
-      result["events"].push_back({{"face", face}, {"kind", name_of(kind)}, {"direction", direction}});
+      result["events"].push_back(
+          {{"face", face}, {"kind", name_of(kind)}, {"direction", direction}});
     }
     const auto step = prompts_ ? prompts_->at(update.clock) : std::nullopt;
     if (!step) return result;
@@ -131,7 +133,8 @@ class Core {
     std::string_view rest = payload;
     for (const json& take : request.at("takes")) {
       Matrix crops(take.at("count").get<int>(), kClassicInput.size());
-      rest.remove_prefix(rest.copy(reinterpret_cast<char*>(crops.data()), crops.size() * sizeof(float)));
+      rest.remove_prefix(
+          rest.copy(reinterpret_cast<char*>(crops.data()), crops.size() * sizeof(float)));
       takes.push_back({take.at("label"), std::move(crops)});
     }
     LearningObserver observer;
@@ -164,7 +167,8 @@ class Core {
     for (const Detection& face : faces) result["faces"].push_back(describe(face));
     if (!hidden_ || faces.empty()) return result;
     const Matrix input = recogniser_->network_input(picture, faces.front());
-    result["activity"] = {{"input", levels_of(input)}, {"hidden", numbers_of(hidden_->outputs(input))}};
+    result["activity"] = {{"input", levels_of(input)},
+                          {"hidden", numbers_of(hidden_->outputs(input))}};
     return result;
   }
 

@@ -8,12 +8,11 @@ import time
 from pathlib import Path
 
 import cv2
+import facedir
 import numpy as np
 import pandas
 import pytest
 from program import ROOT, SAMPLES, check_against_program, data, portraits, rows, run
-
-import facedir
 
 
 def grey(path):
@@ -75,7 +74,9 @@ def updates_of(video, tracker):
 
 
 def test_tracked_faces(video, detector):
-    faces = [face for update in updates_of(video, facedir.Tracker(detector)) for face in update.faces]
+    faces = [
+        face for update in updates_of(video, facedir.Tracker(detector)) for face in update.faces
+    ]
     wanted = [row for row in rows("webcam", video, "--no-window") if row["direction"]]
     assert len(faces) == len(wanted) > 100
     for face, row in zip(faces, wanted, strict=True):
@@ -90,7 +91,9 @@ def test_events_and_gestures(video, detector):
     assert [event[1:] for event in events] == [
         (row["face"], row["event"], row["direction"]) for row in wanted
     ]
-    assert [event.time for event in events] == pytest.approx([row["time"] for row in wanted], abs=0.05)
+    assert [event.time for event in events] == pytest.approx(
+        [row["time"] for row in wanted], abs=0.05
+    )
     assert {event.kind for event in events} == {"enter", "leave", "gesture"}
 
 

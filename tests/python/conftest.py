@@ -1,8 +1,7 @@
 import cv2
+import facedir
 import pytest
 from program import SAMPLES
-
-import facedir
 
 
 @pytest.fixture(scope="session")

@@ -6,11 +6,10 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import facedir
 import numpy as np
 import pytest
 from program import ROOT, SAMPLES
-
-import facedir
 
 
 def test_layout_changes_nothing(detector, rgb):

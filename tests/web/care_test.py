@@ -18,7 +18,9 @@ def test_neither_the_page_nor_its_worker_can_connect(visit, server, tmp_path):
     with serving(tmp_path) as other:
         for place in (page, worker):
             for url in (server.url, other.url):
-                attempt = "url => fetch(url, { mode: 'no-cors' }).then(() => 'sent', () => 'refused')"
+                attempt = (
+                    "url => fetch(url, { mode: 'no-cors' }).then(() => 'sent', () => 'refused')"
+                )
                 assert place.evaluate(attempt, url + "leak") == "refused"
         page.evaluate(
             "url => Object.assign(new Image(), { src: url }).decode().catch(() => {})", other.url

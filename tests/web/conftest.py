@@ -26,7 +26,9 @@ def clip(tmp_path_factory):
     path = tmp_path_factory.mktemp("camera") / "clip.y4m"
     graph = "[0]loop=100:1:15,loop=100:1:4[turn];[turn][1]concat,setpts=N/12/TB"
     inputs = ["-i", data("clips/intel_one_turn.mp4"), "-i", data("clips/intel_two_people.mp4")]
-    subprocess.run(["ffmpeg", "-v", "error", *inputs, "-lavfi", graph, "-r", "12", path], check=True)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", *inputs, "-lavfi", graph, "-r", "12", path], check=True
+    )
     return path
 
 

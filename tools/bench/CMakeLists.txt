@@ -11,7 +11,7 @@ function(facedir_peer name)
 endfunction()
 
 add_executable(facedir_bench main.cpp harness.cpp inputs.cpp textbook.cpp networks.cpp commands.cpp
-               steering.cpp ../../tests/support/puppet.cpp ../../tests/support/simulated_user.cpp)
+               steering.cpp fronts.cpp ../../tests/support/puppet.cpp ../../tests/support/simulated_user.cpp)
 target_include_directories(facedir_bench PRIVATE ../../tests)
 target_link_libraries(facedir_bench PRIVATE facedir_training facedir facedir::opencv_ml ${FACEDIR_LIBRARY_fann})
 target_compile_definitions(facedir_bench PRIVATE FACEDIR_SOURCE="${PROJECT_SOURCE_DIR}"

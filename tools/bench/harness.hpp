@@ -52,6 +52,7 @@ void networks_section();
 void pictures_section();
 void video_section();
 void steering_section();
+void fronts_section();
 void native_section();
 void scale_section();
 

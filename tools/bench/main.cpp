@@ -12,7 +12,8 @@ int main(int count, char** words) {
       {"textbook", textbook_section}, {"learners", learners_section},
       {"networks", networks_section}, {"pictures", pictures_section},
       {"video", video_section},       {"steering", steering_section},
-      {"native", native_section},     {"scale", scale_section}};
+      {"fronts", fronts_section},     {"native", native_section},
+      {"scale", scale_section}};
   cv::setNumThreads(0);
   facedir::make_folder(work_folder());
   int status = 2;  // unless some section is named

@@ -66,13 +66,16 @@ class Detector:
 
     def _face(self, face: _core.FaceTuple, time: float | None) -> Face:
         number, direction, confidence, scores, box, angles, doubt = face
+        yaw, pitch, roll = angles or (None, None, None)
         return Face(
             number,
             direction,
             confidence,
             "uncertain" if doubt else "ok",
             Box(*box) if box else None,
-            *(angles or (None, None, None)),
+            yaw,
+            pitch,
+            roll,
             dict(zip(self._classes, scores, strict=True)),
             doubt,
             time,

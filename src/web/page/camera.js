@@ -37,7 +37,8 @@ export async function openCamera(onLost) {
   return {
     kind: "camera",
     element: video,
-    nextFrame: () => new Promise((resolve) => video.requestVideoFrameCallback((now) => resolve(now / 1000))),
+    nextFrame: () =>
+      new Promise((resolve) => video.requestVideoFrameCallback((now) => resolve(now / 1000))),
     stop,
   };
 }

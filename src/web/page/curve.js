@@ -27,17 +27,37 @@ export function drawCurve(epochs, best) {
     context.stroke();
   }
 
-  line([[left, top], [left, bottom], [right, bottom]], "--line");
+  line(
+    [
+      [left, top],
+      [left, bottom],
+      [right, bottom],
+    ],
+    "--line",
+  );
   context.font = "12px system-ui, sans-serif";
   context.fillStyle = colour("--muted");
   context.textAlign = "right";
   for (const error of [least, most]) context.fillText(error.toPrecision(2), left - 6, y(error) + 4);
   context.fillText(`epoch ${epochs.length}`, right, bottom + 16);
-  line(epochs.map(([error], epoch) => [x(epoch), y(error)]), "--training", [2, 2]);
+  line(
+    epochs.map(([error], epoch) => [x(epoch), y(error)]),
+    "--training",
+    [2, 2],
+  );
   context.lineWidth = 2;
-  line(epochs.map(([, error], epoch) => [x(epoch), y(error)]), "--validation");
+  line(
+    epochs.map(([, error], epoch) => [x(epoch), y(error)]),
+    "--validation",
+  );
   if (best === undefined) return;
-  line([[x(best - 1), top], [x(best - 1), bottom]], "--accent");
+  line(
+    [
+      [x(best - 1), top],
+      [x(best - 1), bottom],
+    ],
+    "--accent",
+  );
   const isLate = 2 * best > epochs.length;
   context.fillStyle = colour("--accent");
   context.textAlign = isLate ? "right" : "left";

@@ -28,7 +28,8 @@ export function newCanvas(width, height) {
 }
 
 /** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
-export const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+export const contextOf = (canvas) =>
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 
 /**
  * Clears a canvas for drawing in CSS pixels, at the screen's own resolution.
@@ -48,7 +49,8 @@ export function announce(text) {
 }
 
 /** @type {(failure: unknown) => string} */
-export const messageOf = (failure) => (failure instanceof Error ? failure.message : String(failure));
+export const messageOf = (failure) =>
+  failure instanceof Error ? failure.message : String(failure);
 
 /** @type {(button: string, input: string, open: (file: File) => void) => void} */
 export function chooseFileWith(button, input, open) {

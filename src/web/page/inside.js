@@ -25,7 +25,9 @@ export function showInside({ faces, activity }, model) {
   if (shown !== model) {
     shown = model;
     const { width, height } = input.canvas;
-    byId("hidden").replaceChildren(...weights.map((unit) => paint(newCanvas(width, height), unit, AMBER)));
+    byId("hidden").replaceChildren(
+      ...weights.map((unit) => paint(newCanvas(width, height), unit, AMBER)),
+    );
     const some = weights.length < count ? `${weights.length} of ` : "";
     byId("hidden-count").textContent = `${some}${count} hidden units`;
     byId("output-count").textContent = `${model.classes.length} outputs`;

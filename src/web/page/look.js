@@ -9,7 +9,10 @@ let gestureTimer = 0;
 function showGesture(gesture) {
   const count = find(`[data-gesture="${gesture}"] b`, HTMLElement);
   count.textContent = String(Number(count.textContent) + 1);
-  const banner = Object.assign(byId("gesture"), { textContent: gesture.replace("-", " "), hidden: false });
+  const banner = Object.assign(byId("gesture"), {
+    textContent: gesture.replace("-", " "),
+    hidden: false,
+  });
   clearTimeout(gestureTimer);
   gestureTimer = setTimeout(() => (banner.hidden = true), 1200);
 }

@@ -70,7 +70,8 @@ async function show(opening, isPaused = false) {
 }
 
 const showSample = () => show(sample, matchMedia("(prefers-reduced-motion: reduce)").matches);
-const showCamera = () => show(openCamera((problem) => showSample().then(() => showProblem(problem))));
+const showCamera = () =>
+  show(openCamera((problem) => showSample().then(() => showProblem(problem))));
 
 const teacher = new Teacher({
   async record(label, onAnswer) {
@@ -101,7 +102,8 @@ wireTabs((panel) => {
 });
 network.onchange = () => viewer.use(chosenModel()).catch(showProblem);
 addEventListener("resize", () => {
-  if (viewer.source && viewer.model && latest) drawOverlay(viewer.source, latest.faces, viewer.model);
+  if (viewer.source && viewer.model && latest)
+    drawOverlay(viewer.source, latest.faces, viewer.model);
 });
 
 try {
@@ -111,7 +113,8 @@ try {
   throw failure;
 }
 const enoughPixels = viewer.model?.enoughPixels ?? Infinity;
-const showPhoto = (/** @type {File} */ file) => show(openPhoto(file, enoughPixels)).catch(showProblem);
+const showPhoto = (/** @type {File} */ file) =>
+  show(openPhoto(file, enoughPixels)).catch(showProblem);
 
 byId("camera").onclick = () =>
   (viewer.source?.kind === "camera" ? showSample() : showCamera()).catch(showProblem);

@@ -47,7 +47,13 @@ export function drawOverlay({ element, kind }, faces, model) {
     context.font = `600 ${size}px system-ui, sans-serif`;
     const labelTop = Math.max(top - size - 9, 0);
     context.beginPath();
-    context.roundRect(Math.max(left, 0), labelTop, context.measureText(text).width + size, size + 6, 5);
+    context.roundRect(
+      Math.max(left, 0),
+      labelTop,
+      context.measureText(text).width + size,
+      size + 6,
+      5,
+    );
     context.fill();
     context.fillStyle = "#0d1015";
     context.fillText(text, Math.max(left, 0) + size / 2, labelTop + size);

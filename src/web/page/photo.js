@@ -14,7 +14,10 @@ export async function openPhoto(file, enoughPixels) {
     throw new Error(`${file.name} is no picture that this browser can read. ${advice}`, { cause });
   });
   const reduction = Math.max(1, Math.floor(Math.max(bitmap.width, bitmap.height) / enoughPixels));
-  const context = newCanvas(Math.ceil(bitmap.width / reduction), Math.ceil(bitmap.height / reduction));
+  const context = newCanvas(
+    Math.ceil(bitmap.width / reduction),
+    Math.ceil(bitmap.height / reduction),
+  );
   const { width, height } = context.canvas;
   context.fillStyle = "white";
   context.fillRect(0, 0, width, height);

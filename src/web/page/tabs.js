@@ -5,7 +5,9 @@ import { byId } from "./dom.js";
  * @param {(panel: string) => void} onSelect
  */
 export function wireTabs(onSelect) {
-  const tabs = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[role=tab]"))];
+  const tabs = [
+    .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[role=tab]")),
+  ];
   const panelOf = (/** @type {HTMLElement} */ tab) => tab.getAttribute("aria-controls") ?? "";
   for (const [index, tab] of tabs.entries()) {
     tab.onclick = () => {
@@ -17,7 +19,12 @@ export function wireTabs(onSelect) {
       onSelect(panelOf(tab));
     };
     tab.onkeydown = (event) => {
-      const places = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 };
+      const places = {
+        ArrowLeft: index - 1,
+        ArrowRight: (index + 1) % tabs.length,
+        Home: 0,
+        End: -1,
+      };
       const place = new Map(Object.entries(places)).get(event.key);
       if (place === undefined) return;
       event.preventDefault();

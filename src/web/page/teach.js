@@ -64,7 +64,8 @@ export class Teacher {
     try {
       await this.host.record(row.label, ({ prompt, crop }) => {
         const text = `${prompt?.isHolding ? "Hold" : "Get ready"}: ${row.label}`;
-        if (byId("prompt-text").textContent !== text) announce((byId("prompt-text").textContent = text));
+        if (byId("prompt-text").textContent !== text)
+          announce((byId("prompt-text").textContent = text));
         find("#prompt-progress", HTMLProgressElement).value = prompt?.progress ?? 0;
         byId("prompt").hidden = false;
         if (crop) crops.push(crop);
@@ -96,7 +97,8 @@ export class Teacher {
     ).finally(() => engine.stop());
     if (!this.#classes.isEmpty) return;
     this.#classes.rows = [];
-    for (const [index, name] of SAMPLE_DIRECTIONS.entries()) this.#classes.add(name).takes = [takes[index]];
+    for (const [index, name] of SAMPLE_DIRECTIONS.entries())
+      this.#classes.add(name).takes = [takes[index]];
     this.#classes.refresh();
     byId("train").focus();
     this.#report("The sample faces are ready. Press Train.");
@@ -110,15 +112,20 @@ export class Teacher {
     byId("train").textContent = "Stop";
     this.#report("Training…");
     try {
-      const { payload, bestEpoch, stoppedEarly, accuracy } = await this.#trainer.train(takes, (more) => {
-        epochs.push(...more);
-        byId("curves").hidden = false;
-        drawCurve(epochs);
-      });
+      const { payload, bestEpoch, stoppedEarly, accuracy } = await this.#trainer.train(
+        takes,
+        (more) => {
+          epochs.push(...more);
+          byId("curves").hidden = false;
+          drawCurve(epochs);
+        },
+      );
       drawCurve(epochs, bestEpoch);
       await this.host.adopt({ name: "mine.model", bytes: payload });
       this.#offer(payload);
-      const ending = stoppedEarly ? "Stopped early, as validation no longer improved." : "Finished.";
+      const ending = stoppedEarly
+        ? "Stopped early, as validation no longer improved."
+        : "Finished.";
       this.#report(
         `${ending} Epoch ${bestEpoch} gets ${Math.round(100 * accuracy)}% of the pictures that ` +
           "were kept back right. Your network is answering now.",

@@ -45,7 +45,9 @@ function call({ payload, ...request }) {
     if (address === 0) throw new Error("there is not enough memory");
     core.HEAPU8.set(bytes, address);
   }
-  const answer = JSON.parse(core.ccall("facedir_call", "string", ["string"], [JSON.stringify(request)]));
+  const answer = JSON.parse(
+    core.ccall("facedir_call", "string", ["string"], [JSON.stringify(request)]),
+  );
   if (epochs.length > 0) reportEpochs();
   if (answer.payloadSize) {
     const address = core._facedir_payload(answer.payloadSize);

@@ -42,9 +42,7 @@ class Graph(torch.nn.Module):  # type: ignore[misc]
             net = weighted_sum(values[layer["inputs"][0]])
             for shortcut in layer["inputs"][1:]:
                 net += values[shortcut]
-            values[layer["name"]] = (
-                net.relu_() if layer["activation"] == "relu" else net
-            )
+            values[layer["name"]] = net.relu_() if layer["activation"] == "relu" else net
         return net
 
 
