@@ -129,13 +129,13 @@ std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& ca
   }
   if (margin(candidate, pose, picture) < 0) return std::nullopt;
   // Rounding, and where the finder's box lay, move a look by up to a degree. Near a boundary
-  // neither should decide, so there the box is left to settle under exact arithmetic.
+  // neither should decide, so there the box is left to settle with finer arithmetic.
   for (int round = 0; round < kMostRounds && estimator_.is_mirror_symmetric(); ++round) {
     const float near = std::max(2.0F, 0.5F * pose.expected_error) / static_cast<float>(1 + round);
     if (degrees_to_boundary(direction_scores(bearing_of(pose.rotation), limits_)) > near) break;
-    const Pose exact = look(pose.box, {estimator_.turns_for(pose.rotation), false, true});
-    pose.rotation = exact.rotation;
-    pose.box = exact.box;
+    const Pose fine = look(pose.box, {estimator_.turns_for(pose.rotation), false, true});
+    pose.rotation = fine.rotation;
+    pose.box = fine.box;
   }
   return pose;
 }

@@ -37,10 +37,10 @@ Pose PoseEstimator::read_input(Box box, Orientation orientation, Scratch& scratc
     scratch.input.transposeInPlace();
   }
   if (orientation.is_mirrored) scratch.input.rowwise().reverseInPlace();
-  if (orientation.is_exact && !scratch.exact) scratch.exact.emplace(pass_.network());
-  const MatrixView outputs = (orientation.is_exact ? *scratch.exact : pass_)
+  if (orientation.is_fine && !scratch.fine) scratch.fine.emplace(pass_.network(), Precision::fine);
+  const MatrixView outputs = (orientation.is_fine ? *scratch.fine : pass_)
                                  .run(scratch.input.data(), pass_.network().input, 1,
-                                      orientation.is_exact ? scratch.exact_pass : scratch.pass);
+                                      orientation.is_fine ? scratch.fine_pass : scratch.pass);
   const auto output = [&](int unit, float limit) { return bounded(outputs(0, unit), limit); };
   Rotation rotation;
   for (int index = 0; index < 9; ++index) rotation(index) = output(units_.rotation + index, 4);

@@ -20,7 +20,7 @@ struct Pose {
 struct Orientation {
   int turns = 0;  // quarters, counter-clockwise: a head's own quarter_turns make it upright
   bool is_mirrored = false;
-  bool is_exact = false;  // in floats, which takes four times as long
+  bool is_fine = false;  // with less rounding, which takes twice as long
 };
 
 // Where the pose network's outputs are among its last layer's units.
@@ -38,8 +38,8 @@ class PoseEstimator {
   struct Scratch {
     Matrix input;
     ForwardPass::Scratch pass;
-    std::optional<ForwardPass> exact;  // packed on first use
-    ForwardPass::Scratch exact_pass;
+    std::optional<ForwardPass> fine;  // packed on first use
+    ForwardPass::Scratch fine_pass;
   };
 
   explicit PoseEstimator(const TrainedNetwork& trained);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/simd.hpp"
+#include "image/luma.hpp"
 
 namespace facedir {
 namespace {
@@ -40,15 +41,6 @@ struct Coverage {
   }
 };
 
-// BT.601 luma in 15-bit fixed point, exactly as OpenCV computes it.
-template <int kChannels, int kRed>
-void make_grey(const std::uint8_t* pixels, int width, std::uint8_t* grey) {
-  vectorised_loop(width, [=](auto x) {
-    const std::uint8_t* pixel = pixels + x * kChannels;
-    grey[x] = (9798 * pixel[kRed] + 19235 * pixel[1] + 3735 * pixel[2 - kRed] + (1 << 14)) >> 15;
-  });
-}
-
 // Columns of a picture from `left` on, a line at a time, as grey.
 class GreyLines {
  public:
@@ -66,10 +58,7 @@ class GreyLines {
     if (format == PixelFormat::grey) return pixels;
     std::uint8_t* grey = grey_.data() + y % 2 * width_;
     if (std::exchange(kept_.at(y % 2), y) == y) return grey;
-    if (format == PixelFormat::rgb) make_grey<3, 0>(pixels, width_, grey);
-    if (format == PixelFormat::bgr) make_grey<3, 2>(pixels, width_, grey);
-    if (format == PixelFormat::rgba) make_grey<4, 0>(pixels, width_, grey);
-    if (format == PixelFormat::bgra) make_grey<4, 2>(pixels, width_, grey);
+    make_grey(pixels, format, width_, grey);
     return grey;
   }
   int width() const { return width_; }

@@ -14,6 +14,17 @@ std::vector<Box> boxes_of(const std::vector<Pose>& poses) {
   return boxes;
 }
 
+// Each head with its hair, and the body below it.
+std::vector<Box> busts_of(const std::vector<Pose>& poses) {
+  std::vector<Box> boxes;
+  for (const Pose& pose : poses) {
+    const float size = pose.box.size();
+    boxes.push_back(Box::around(pose.box.centre(), 1.6F * size, 1.9F * size));
+    boxes.push_back(Box::around(pose.box.centre() + Point{0, 2.5F * size}, 3.2F * size, 4 * size));
+  }
+  return boxes;
+}
+
 // Of two poses of one face, the more face-like stays.
 void add_or_improve(std::vector<Pose>& poses, const Pose& pose) {
   const auto twin = std::ranges::find_if(
@@ -53,9 +64,11 @@ void Tracker::search_if_due(const ImageView& frame, double time, std::vector<Pos
   };
   const bool is_prompted = options_.is_eager && is_due(last_full_search_, 0.16) &&
                            change_.has_changed_beside(boxes_of(poses));
-  const bool is_full =
-      is_after_loss || is_prompted || is_due(last_full_search_, poses.empty() ? 0.25 : 2.0);
-  if (!is_full && !is_due(last_search_, poses.empty() ? 0.06 : 0.5)) return;
+  // Where nothing has moved but the known people, there is nobody new.
+  const bool is_calm = !poses.empty() && !change_.has_changed_beside(busts_of(poses));
+  const bool is_full = is_after_loss || is_prompted ||
+                       is_due(last_full_search_, poses.empty() ? 0.25 : (is_calm ? 4.0 : 2.0));
+  if (!is_full && (is_calm || !is_due(last_search_, poses.empty() ? 0.06 : 0.5))) return;
   last_search_ = time;
   if (is_full) {
     last_full_search_ = time;

@@ -44,7 +44,9 @@ void DeferredLayer::find_sums(std::span<const int> upcoming, float* net) {
     std::ranges::copy(block, &window_[memory_]);
     settled_sums(block, sums_);
     find_dots(block, std::span(window_).first(memory_ + block_size_), dots_);
-    dots_.array() *= shares_.array();
+    vectorised_loop(dots_.size(), [dot = dots_.data(), share = shares_.data()](auto at) {
+      dot[at] *= share[at];
+    });
   }
   const auto t = static_cast<Eigen::Index>(position_);
   multiply({&dots_(t, 0), kOneRow, std::span(columns_).first(memory_ + position_)}, packed(steps_),
@@ -53,15 +55,16 @@ void DeferredLayer::find_sums(std::span<const int> upcoming, float* net) {
 
 void DeferredLayer::update(const Row& delta) {
   const auto memory = static_cast<Eigen::Index>(memory_);
-  steps_.row(memory + static_cast<Eigen::Index>(position_)) = step_.rate * delta;
+  float* step = &steps_(memory + static_cast<Eigen::Index>(position_), 0);
+  vectorised_loop(delta.size(),
+                  [=, rate = step_.rate, d = delta.data()](auto j) { step[j] = rate * d[j]; });
   if (++position_ < block_size_) return;
   const auto count = static_cast<Eigen::Index>(block_size_);
   whole_steps_ = steps_.middleRows(memory, count) * (1 / (1 - step_.momentum));
   settle(std::span(window_).subspan(memory_, block_size_), whole_steps_);
-  for (Eigen::Index j = 0; j < memory; ++j) {
-    window_[j] = window_[j + count];
-    steps_.row(j) = steps_.row(j + count);
-  }
+  std::shift_left(window_.begin(), window_.begin() + count + memory, count);
+  std::shift_left(steps_.data(), steps_.data() + (count + memory) * steps_.cols(),
+                  count * steps_.cols());
   position_ = 0;
 }
 

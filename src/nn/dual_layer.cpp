@@ -6,8 +6,13 @@ namespace facedir {
 namespace {
 
 void add_to_rows(std::span<const int> rows, const Matrix& steps, Matrix& mixture) {
-  for (int index = 0; index < std::ssize(rows); ++index)
-    mixture.row(rows[index]) += steps.row(index);
+  vectorised([&](auto /*isa*/) {
+    for (int index = 0; index < std::ssize(rows); ++index) {
+      each_index(steps.cols(), [sum = &mixture(rows[index], 0), step = &steps(index, 0)](auto j) {
+        sum[j] += step[j];
+      });
+    }
+  });
 }
 
 }  // namespace
@@ -28,9 +33,9 @@ DualLayer::DualLayer(const FirstLayerSetup& setup)
 }
 
 void DualLayer::settled_sums(std::span<const int> block, Matrix& sums) {
+  const std::vector<int> starts = row_offsets(start_sums_, block);
   multiply({gram_.data(), row_offsets(gram_, block), examples_}, packed(mixture_),
-           {sums.data(), rows_});
-  for (int t = 0; t < std::ssize(block); ++t) sums.row(t) += start_sums_.row(block[t]);
+           {sums.data(), rows_}, {.addend = {start_sums_.data(), starts}});
 }
 
 void DualLayer::find_dots(std::span<const int> block, std::span<const int> window, Matrix& dots) {

@@ -37,8 +37,9 @@ MatrixView ForwardPass::Scratch::values(Node node) {
 ForwardPass::ForwardPass(Network network, Precision precision)
     : network_(std::move(network)), layers_(network_.layers.size() + 1) {
   for (Node node = 0; node <= network_.last(); ++node) {
-    const Quantisation asked = network_.quantisation(node);
-    const bool is_whole = precision == Precision::fast && asked.bits > 0;
+    Quantisation asked = network_.quantisation(node);
+    if (precision == Precision::fine && asked.bits == 8) asked = {12, asked.step / 16};
+    const bool is_whole = precision != Precision::full && asked.bits > 0;
     // Other processors gain nothing from bytes, and keep the same numbers in 16 bits.
     const bool is_bytes = asked.bits <= 8 && node > 0 &&
                           network_.layer(node).activation == Activation::relu &&

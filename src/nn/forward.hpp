@@ -10,7 +10,8 @@ namespace facedir {
 
 // `full` stays in floats. `fast` follows a network's quantisation; without one, it gives a lone
 // example 16-bit weights in a large sigmoid first layer, which moves an output by about 1e-5.
-enum class Precision { full, fast };
+// `fine` is the quantisation with twelve bits in place of eight.
+enum class Precision { full, fine, fast };
 
 // A network packed for running forward on this processor. It never changes, so threads can share
 // it. Quantised sums are whole numbers, and the same on every processor.

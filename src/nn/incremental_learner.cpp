@@ -18,6 +18,32 @@ Matrix with_constant_input(const Matrix& inputs, int width) {
   return result;
 }
 
+// net_j = w0_j + Σ_i w_ji x_i
+void find_nets(const Matrix& w, const Row& w0, const Row& x, Row& net) {
+  vectorised([&]<typename Isa>(Isa /*isa*/) {
+    using Floats = typename Isa::Floats;
+    for (int j = 0; j < w.rows(); ++j) {
+      Floats sums{};
+      for (int i = 0; i < x.size(); i += Isa::kLanes) {
+        sums += load<Floats>(&w(j, i)) * load<Floats>(&x[i]);
+      }
+      net[j] = w0[j] + sum_of_lanes(sums);
+    }
+  });
+}
+
+// result_h = Σ_k w_kh δ_k
+void sum_weighted_rows(const Matrix& w, const Row& delta, Row& result) {
+  vectorised([&]<typename Isa>(Isa /*isa*/) {
+    using Floats = typename Isa::Floats;
+    for (int h = 0; h < result.size(); h += Isa::kLanes) {
+      Floats sums{};
+      for (int k = 0; k < w.rows(); ++k) sums += load<Floats>(&w(k, h)) * delta[k];
+      store(&result[h], sums);
+    }
+  });
+}
+
 }  // namespace
 
 double IncrementalLearner::run_epoch() {
@@ -39,11 +65,11 @@ void IncrementalLearner::propagate_forward(std::span<const int> upcoming) {
   first_->find_sums(upcoming, layers_.front().o.data());
   for (std::size_t index = 0; index < layers_.size(); ++index) {
     Units& layer = layers_[index];
-    for (int j = 0; index > 0 && j < layer.count; ++j) {
-      layer.o[j] = layer.w0[j] + layer.w.row(j).dot(layers_[index - 1].o);
-    }
+    if (index > 0) find_nets(layer.w, layer.w0, layers_[index - 1].o, layer.o);
     activate(layer.activation, {layer.o.data(), layer.o.size()});
-    layer.o.array() *= layer.is_real.array();
+    vectorised_loop(layer.o.size(), [o = layer.o.data(), is_real = layer.is_real.data()](auto j) {
+      o[j] *= is_real[j];
+    });
   }
 }
 
@@ -56,8 +82,7 @@ float IncrementalLearner::propagate_back(const ConstValues& t) {
   for (std::size_t index = layers_.size() - 1; index > 0; --index) {
     const Units& above = layers_[index];
     Units& hidden = layers_[index - 1];
-    hidden.delta = above.w.row(0) * above.delta[0];
-    for (int k = 1; k < above.count; ++k) hidden.delta += above.w.row(k) * above.delta[k];
+    sum_weighted_rows(above.w, above.delta, hidden.delta);
     scale_by_slope(hidden.activation, {hidden.o.data(), hidden.o.size()},
                    {hidden.delta.data(), hidden.delta.size()});
   }
@@ -66,17 +91,27 @@ float IncrementalLearner::propagate_back(const ConstValues& t) {
 
 // 4. w_ji += Δw_ji, where Δw_ji(n) = η δ_j x_ji + α Δw_ji(n - 1)
 void IncrementalLearner::update_weights() {
-  const auto [eta, alpha, lambda] = options_.step;
   first_->update(layers_.front().delta);
   for (std::size_t index = 1; index < layers_.size(); ++index) {
     Units& layer = layers_[index];
     const Row& x = layers_[index - 1].o;
-    for (int j = 0; j < layer.count; ++j) {
-      layer.w_change.row(j) = eta * layer.delta[j] * x + alpha * layer.w_change.row(j);
-    }
-    layer.w = (1 - eta * lambda) * layer.w + layer.w_change;
-    layer.w0_change = eta * layer.delta + alpha * layer.w0_change;
-    layer.w0 += layer.w0_change;
+    vectorised([&, step = options_.step]<typename Isa>(Isa /*isa*/) {
+      using Floats = typename Isa::Floats;
+      const auto move = [&](float* w, float* change, const Floats& gradient, float kept) {
+        const Floats now = step.rate * gradient + step.momentum * load<Floats>(change);
+        store(change, now);
+        store(w, kept * load<Floats>(w) + now);
+      };
+      for (int j = 0; j < layer.count; ++j) {
+        for (int i = 0; i < x.size(); i += Isa::kLanes) {
+          move(&layer.w(j, i), &layer.w_change(j, i), layer.delta[j] * load<Floats>(&x[i]),
+               1 - step.rate * step.weight_decay);
+        }
+      }
+      for (int j = 0; j < layer.count; j += Isa::kLanes) {
+        move(&layer.w0[j], &layer.w0_change[j], load<Floats>(&layer.delta[j]), 1);
+      }
+    });
   }
 }
 

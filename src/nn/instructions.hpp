@@ -78,6 +78,11 @@ struct Instructions<Avx2> {
   [[FACEDIR_AVX2]] static void widen(Ints& lanes, const std::int16_t* values) {
     lanes = (Ints)_mm256_cvtepi16_epi32(load<__m128i>(values));
   }
+  [[FACEDIR_AVX2]] static void narrow(std::uint8_t* values, const Ints& lanes) {
+    const __m256i lowest = _mm256_shuffle_epi8((__m256i)lanes, _mm256_set1_epi32(0x0c080400));
+    store(values, _mm256_extract_epi32(lowest, 0));
+    store(values + 4, _mm256_extract_epi32(lowest, 4));
+  }
   [[FACEDIR_AVX2]] static void clamp(Floats& values, float low, float high) {
     values = _mm256_min_ps(_mm256_max_ps(values, _mm256_set1_ps(low)), _mm256_set1_ps(high));
   }

@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "image/encoder.hpp"
+#include "image/luma.hpp"
 #include "image/resample.hpp"
 #include "support/support.hpp"
 #include "training/augment.hpp"
@@ -38,6 +39,14 @@ TEST_CASE("every pixel format gives the grey that OpenCV does") {
     ImageView view = view_of(colour);
     view.format = format;
     CHECK(encode_crop(view, {20, 9, 25, 30}) == encode_crop(view_of(grey), {20, 9, 25, 30}));
+    each_instruction_set([&] {
+      for (int width = 1; width <= view.width; ++width) {
+        const std::vector line(view.data, view.data + width * channels_of(view.format));
+        std::vector<uchar> made(width);
+        make_grey(line.data(), view.format, width, made.data());
+        CHECK(std::equal(made.begin(), made.end(), grey.data));
+      }
+    });
   }
 }
 

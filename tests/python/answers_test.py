@@ -57,7 +57,7 @@ def test_real_portraits_as_opencv_reads_them(detector):
 
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):
-    """Two people who tilt their heads, stored without loss so that both sides see the same pixels."""
+    """Two people who tilt their heads, stored without loss so that both sides see the same."""
     path = tmp_path_factory.mktemp("video") / "tilting.mkv"
     source = ["-i", data("clips/intel_two_people.mp4"), "-vf", "fps=25"]
     lossless = ["-pix_fmt", "gray", "-c:v", "ffv1", "-color_range", "pc", "-an"]
