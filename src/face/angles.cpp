@@ -54,14 +54,14 @@ Rotation turned(const Rotation& rotation, int quarters) {
   return result;
 }
 
-int quarter_turns(const Rotation& rotation) {
+int quarter_turns(const Rotation& rotation, float caution) {
   const Eigen::Vector3f crown = -rotation.col(1);
   // A head that is tipped far back or forward has its crown toward or away from the camera.
   if (crown.head<2>().norm() < 0.45F) return 0;
   const float lean = std::atan2(crown.x(), -crown.y()) / kDegree;
   // In profile, tipping leans the axis as lying down does, so it must go further.
   const float profile = facing(rotation).head<2>().squaredNorm();
-  if (std::abs(lean) < 50 + 18 * profile) return 0;
+  if (std::abs(lean) < 50 + 18 * caution * profile) return 0;
   return static_cast<int>(std::lround(lean / 90)) & 3;
 }
 

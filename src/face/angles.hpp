@@ -30,7 +30,8 @@ Rotation turned(const Rotation& rotation, int quarters);
 
 // By how many quarters, 0 to 3, a head lies clockwise from upright. That goes by its chin-to-crown
 // axis, and is 0 unless the axis clearly leans past 45° in the picture.
-int quarter_turns(const Rotation& rotation);
+// `caution` scales how much further a head in profile must lean, which might only be tipped.
+int quarter_turns(const Rotation& rotation, float caution = 1);
 
 // The size of the turn from one to the other, in degrees.
 float degrees_between(const Rotation& first, const Rotation& second);

@@ -76,6 +76,9 @@ void Recogniser::turn(Detection& face, const Rotation& pose) const {
                                   locator_->thresholds().boundary_share * face.expected_error) {
     verdict.doubt = "too close to call for a face that is so hard to see";
   }
+  if (may_be_lying_or_tipped(pose, model_.limits)) {
+    verdict.doubt = "the head may be lying on its side, or tipped far back or forward";
+  }
   face.direction = std::move(verdict.direction);
   face.confidence = verdict.confidence;
   face.scores = std::move(verdict.scores);

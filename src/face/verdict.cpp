@@ -8,8 +8,8 @@
 
 namespace facedir {
 
-Bearing bearing_of(const Rotation& rotation) {
-  const Eigen::Vector3f toward = facing(turned(rotation, -quarter_turns(rotation)));
+Bearing bearing_of(const Rotation& rotation, float caution) {
+  const Eigen::Vector3f toward = facing(turned(rotation, -quarter_turns(rotation, caution)));
   const auto degrees = [](float sine) {
     return std::asin(std::clamp(sine, -1.0F, 1.0F)) / kDegree;
   };
@@ -38,6 +38,15 @@ std::vector<float> direction_scores(Bearing bearing, Limits limits) {
 std::string direction_of(const Rotation& rotation) {
   const std::vector<float> scores = direction_scores(bearing_of(rotation));
   return names_of(Direction{}).at(std::ranges::max_element(scores) - scores.begin());
+}
+
+bool may_be_lying_or_tipped(const Rotation& rotation, Limits limits) {
+  const auto direction = [&](float caution) {
+    const std::vector<float> scores = direction_scores(bearing_of(rotation, caution), limits);
+    return std::ranges::max_element(scores) - scores.begin();
+  };
+  return quarter_turns(rotation, 0) != quarter_turns(rotation, 1.5F) &&
+         direction(0) != direction(1.5F);
 }
 
 Detection judge(const Model& model, std::vector<float> outputs) {

@@ -78,6 +78,13 @@ TEST_CASE("a lying or inverted head keeps its own left, and a tipped one is stil
   }
   CHECK(quarter_turns(to_rotation({88, 70, 60})) == 0);  // a profile with a large Euler roll
   CHECK(quarter_turns(to_rotation({0, 0, 47})) == 0);
+  const auto is_ambiguous = [](float yaw, float lean) {
+    return may_be_lying_or_tipped(to_rotation({0, 0, lean}) * to_rotation({yaw}), {});
+  };
+  CHECK(is_ambiguous(80, 62));
+  CHECK(is_ambiguous(-80, 72));
+  for (const float lean : {0.0F, 40.0F, 90.0F, 180.0F}) CHECK(!is_ambiguous(80, lean));
+  CHECK(!is_ambiguous(10, 50.2F));
 }
 
 TEST_CASE("every instruction set gives the baseline's answers with the shipped models") {

@@ -3,6 +3,7 @@
 #include "face/recogniser.hpp"
 #include "learn/input_encoder.hpp"
 #include "learn/preconditioner.hpp"
+#include "learn/takes.hpp"
 #include "nn/forward.hpp"
 #include "support/canvas.hpp"
 #include "support/core.hpp"
@@ -11,6 +12,18 @@ namespace facedir::test {
 namespace {
 
 TEST_SUITE_BEGIN("learn");
+
+TEST_CASE("the last fifth of each take is kept for validation") {
+  const auto numbered = [](int count) -> Matrix {
+    return Eigen::VectorXf::LinSpaced(count, 1, static_cast<float>(count)).replicate(1, 960);
+  };
+  const TrainingSet set =
+      divide_takes({{"Rest", numbered(10)}, {"wink", numbered(5)}, {"rest", numbered(1)}});
+  CHECK(set.classes == std::vector<std::string>{"rest", "wink"});
+  CHECK(set.validation.labels == std::vector{0, 0, 1});
+  CHECK(set.validation.inputs.col(959) == Eigen::Vector3f(9, 10, 5));
+  CHECK(set.training.inputs.rows() == 13);
+}
 
 // Samples `first` to `last` of each class.
 LabelledInputs encode_samples(const TrainingSet& set, int first, int last) {

@@ -59,6 +59,17 @@ TEST_CASE("a frame that is refused changes nothing") {
   CHECK(pipeline.update(room.view(), 0.04).user_id == 0);
 }
 
+TEST_CASE("a newcomer to a calm scene is found within half a second") {
+  VideoPipeline pipeline(built_in_recogniser());
+  Canvas room(400, 240);
+  room.add_head("straight", {100, 100});
+  int frame = 0;
+  for (; frame < 50; ++frame) CHECK(pipeline.update(room.view(), frame / 30.0).faces.size() == 1);
+  room.add_head("left", {310, 100});
+  for (; frame < 65; ++frame) pipeline.update(room.view(), frame / 30.0);
+  CHECK(pipeline.update(room.view(), frame / 30.0).faces.size() == 2);
+}
+
 TEST_CASE("a change of frame size keeps the person and their held direction") {
   VideoPipeline pipeline(built_in_recogniser());
   CHECK(steer(pipeline,

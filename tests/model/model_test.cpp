@@ -12,6 +12,8 @@ namespace {
 
 TEST_SUITE_BEGIN("model");
 
+TEST_CASE("the checksum is CRC-32") { CHECK(checksum("123456789") == 0xcbf43926); }
+
 std::string load_error(const std::string& bytes) {
   return error_of([&] { parse_model(bytes, "m.model"); });
 }

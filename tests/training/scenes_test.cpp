@@ -1,5 +1,6 @@
 
 #include "base/error.hpp"
+#include "data/folder_walk.hpp"
 #include "data/model_file.hpp"
 #include "face/recogniser.hpp"
 #include "support/support.hpp"
@@ -86,12 +87,27 @@ TEST_CASE("the pose network's objective has the gradient that it reports") {
   CHECK(objective_gap(pose_objective, outputs, targets, [](Eigen::Index) { return true; }) < 5e-3);
 }
 
+TEST_CASE("a row's direction is believed over angles that fall short of it") {
+  const TempFolder folder;
+  Dataset data = sample_scenes(folder);
+  data.samples.resize(2);
+  data.samples[0].label = data.samples[1].label = "down";
+  data.samples[0].angles = cv::Vec3f(0, -14, 0);
+  data.samples[1].angles = cv::Vec3f(0, -40, 0);
+  const PhotoSet photos(data, pictures_below(folder / "rooms"), 1);
+  const auto pitch = [&](int row) {
+    return to_angles(*photos.photos()[row].faces[0].rotation).pitch;
+  };
+  CHECK(std::abs(pitch(0) + 27.5F) < 0.6F);
+  CHECK(std::abs(pitch(1) + 40) < 0.01F);
+}
+
 TEST_CASE("a few thousand scenes teach the networks where a new face is, and which way it points") {
   const TempFolder folder;
   const Dataset data = sample_scenes(folder);
   SceneOptions options{.backgrounds = folder / "rooms",
                        .epochs = 4,
-                       .epoch_size = 640,
+                       .epoch_size = 1280,
                        .threads = 2,
                        .rate = 0.015F};
   const Model finder = train_finder(data, options, {});
@@ -143,6 +159,11 @@ TEST_CASE("scene training gives one file on any number of threads, and when resu
   CHECK(largest_difference(whole.networks.at("finder").network, straight_through.main().network) ==
         0);
   CHECK_HAS(error_of([&] { Recogniser unusable(straight_through); }), "only a finder");
+
+  options.base = &whole;
+  const Network further = train_finder(data, options, {}).main().network;
+  CHECK(largest_difference(further, straight_through.main().network) > 0);
+  CHECK(largest_difference(further, straight_through.main().network) < 0.05);
 }
 
 TEST_SUITE_END();

@@ -171,6 +171,18 @@ void scale_section() {
                {"facedir", "classify", clip({320, 240}, frames), "--people", "1", "--report",
                 work_folder() / "long"});
   }
+  const Path interviews = work_folder() / "interviews-of-ten-minutes";
+  const std::string interview = clip({320, 240}, 18'000);
+  const Words report{"facedir",  "classify", interviews,
+                     "--people", "1",        "--centre",
+                     "auto",     "--report", work_folder() / "thirty"};
+  make_folder(interviews);
+  for (int count = 1; count <= 30; ++count) {
+    std::filesystem::create_hard_link(interview, interviews / fmt::format("{}.mp4", count));
+    if (count % 27 != 3) continue;
+    print_cost(fmt::format("`classify --report`, {} ten-minute videos of 320x240", count), report);
+  }
+  print_cost("plain `classify`, those 30", {"facedir", "classify", interviews});
   const Path huge = work_folder() / "huge.png";
   write_file(huge, encode_picture(cv::Mat::zeros(16000, 16000, CV_8U), ".png"));
   print_cost("refusing a picture of 256 megapixels", {"facedir", "classify", huge}, 1);
