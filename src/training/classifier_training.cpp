@@ -11,11 +11,11 @@
 namespace facedir {
 namespace {
 
-// The scores that its angles give, unless its label says otherwise.
+// The scores that its angles give, if it has any.
 Row soft_label(const Sample& sample, int label, const std::vector<std::string>& classes) {
   Row shares = Row::Unit(std::ssize(classes), label);
   const std::optional<Rotation> rotation = rotation_of(sample);
-  if (!rotation || direction_of(*rotation) != sample.label) return shares;
+  if (!rotation) return shares;
   const std::vector<float> scores = direction_scores(bearing_of(*rotation));
   for (int index = 0; index < shares.size(); ++index) {
     const auto direction = from_name<Direction>(classes[index]);

@@ -20,15 +20,15 @@ constexpr Point kCropCentre{kCrop / 2.0F, kCrop / 2.0F};
 
 constexpr float kMinPoseConfidence = 0.25F;  // about 2° from a boundary
 
-// Chosen on the validation rows.
+// Chosen on the validation rows: the lowest bars that give 4 false faces in 100 photos, or fewer.
 constexpr SearchThresholds kPoseThresholds{.min_face = 1.0F / 48,
-                                           .candidate = -3.5F,
-                                           .further = -2.6F,
-                                           .finder_weight = 0.35F,
-                                           .face = 1.8F,
-                                           .smallness = 0.67F,
-                                           .turned = 0.5F,
-                                           .allowance = 3,
+                                           .candidate = -4,
+                                           .further = -2.8F,
+                                           .finder_weight = 0.5F,
+                                           .face = 2.5F,
+                                           .smallness = 0.5F,
+                                           .turned = 1.2F,
+                                           .allowance = 3.7F,
                                            .sure = 6,
                                            .keep = -1.5F,
                                            .firm = 3,

@@ -37,7 +37,11 @@ Dataset load_labelled(const std::vector<Path>& sources, const DataChoices& choic
     for (Sample& sample : data.samples) {
       const std::optional<Rotation> rotation = rotation_of(sample);
       has_angles = has_angles || rotation;
-      if (rotation && sample.label.empty()) sample.label = direction_of(*rotation);
+      if (!sample.label.empty()) {
+        sample.angles.reset();  // a direction is believed over them
+      } else if (rotation) {
+        sample.label = direction_of(*rotation);
+      }
     }
     if (!has_angles) throw Error("no row of {} has a yaw and a pitch", name);
   }

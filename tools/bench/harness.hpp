@@ -43,6 +43,12 @@ std::string course_list(const std::string& name);
 // A head, a third as tall as the picture, among textures and noise. BGR.
 cv::Mat scene(cv::Size size, int number);
 
+// A file with 300 frames of a real clip as 640x480 RGB, if the data sets are there.
+std::optional<Path> webcam_frames();
+
+// Seconds for each of those in the library's tracker. As after decoding, it is in the cache.
+double time_tracker(const Path& frames);
+
 // `count` small pictures in a folder per class.
 std::string small_pictures(int count);
 

@@ -135,8 +135,11 @@ void time_library() {
                      frame / 30.0);
     }
   });
-  print_comparison("`VideoTracker::update`, 640x480 at 30 frames/s, searches included",
+  print_comparison("`VideoTracker::update`, 640x480 from a camera that pans, searches included",
                    tracking / 300, peer_name, peer);
+  if (const std::optional<Path> frames = webcam_frames()) {
+    print_comparison("the same on a real webcam clip", time_tracker(*frames), peer_name, peer);
+  }
 }
 
 }  // namespace

@@ -46,9 +46,14 @@ TRACKERS = {"": new_facedir, "peer ": new_mediapipe}
 
 
 def frame_time(track: Track, frames: NDArray[np.uint8]) -> float:
-    start = time.perf_counter()
-    seen = sum(track(frame, number / 30) for number, frame in enumerate(frames))
-    elapsed = time.perf_counter() - start
+    frame = frames[0].copy()  # in the cache, as after decoding
+    elapsed = 0.0
+    seen = 0
+    for number, pixels in enumerate(frames):
+        frame[:] = pixels
+        start = time.perf_counter()
+        seen += track(frame, number / 30)
+        elapsed += time.perf_counter() - start
     if seen < 0.95 * len(frames):
         raise RuntimeError(f"a face was seen in only {seen} frames")
     return elapsed / len(frames)

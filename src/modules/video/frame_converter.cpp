@@ -4,6 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "base/simd.hpp"
 #include "media/orientation.hpp"
 
 namespace facedir {
@@ -12,6 +13,19 @@ namespace {
 bool is_full_range(const AVFrame& frame, const AVPixFmtDescriptor& format) {
   if (frame.color_range != AVCOL_RANGE_UNSPECIFIED) return frame.color_range == AVCOL_RANGE_JPEG;
   return format.nb_components < 3 || std::string_view(format.name).starts_with("yuvj");
+}
+
+// From 16-235 to 0-255, rounded, in 16-bit steps: several times as fast as OpenCV's floats.
+void expand_range(const cv::Mat& luma, cv::Mat& grey) {
+  grey.create(luma.size(), CV_8U);
+  for (int row = 0; row < luma.rows; ++row) {
+    vectorised_loop(luma.cols, [from = luma.ptr(row), to = grey.ptr(row)](auto x) {
+      const uchar above = from[x] > 16 ? from[x] : 16;
+      const auto level =
+          static_cast<std::uint16_t>((above < 235 ? above : 235) - 13);  // 3 too high
+      to[x] = static_cast<uchar>(level - 3 + (level * 10775U >> 16U));
+    });
+  }
 }
 
 // Most formats begin with a plane of luma, which is the grey picture but for its range.
@@ -28,6 +42,8 @@ bool luma_to_grey(const AVFrame& frame, cv::Mat& grey) {
   const double unit = std::ldexp(1, luma.depth - 8);
   if (is_full_range(frame, format)) {
     plane.convertTo(grey, CV_8U, 255 / (256 * unit - 1));
+  } else if (bytes == 1) {
+    expand_range(plane, grey);
   } else {
     plane.convertTo(grey, CV_8U, 255 / (219 * unit), -16 * 255 / 219.0);
   }

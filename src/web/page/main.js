@@ -30,6 +30,7 @@ let own;
 let latest;
 // Rises with each source that is asked for, so that a slow one cannot replace a later one.
 let wish = 0;
+let shownWish = 0;
 
 /** @param {unknown} failure */
 function showProblem(failure) {
@@ -61,7 +62,8 @@ async function show(opening, isPaused = false) {
   const thisWish = ++wish;
   byId("problem").textContent = "";
   const source = await opening;
-  if (thisWish !== wish) return source.stop?.();
+  if (thisWish < shownWish) return source.stop?.();
+  shownWish = thisWish;
   viewer.show(source, isPaused);
   const isPlayingSample = source.kind === "sample" && !isPaused;
   byId("camera").textContent = source.kind === "camera" ? "Stop the camera" : "Start the camera";
@@ -106,15 +108,13 @@ addEventListener("resize", () => {
     drawOverlay(viewer.source, latest.faces, viewer.model);
 });
 
-try {
-  await viewer.use(GENERAL);
-} catch (failure) {
-  byId("loading").textContent = `This browser cannot run the networks: ${messageOf(failure)}`;
-  throw failure;
+const ready = viewer.use(GENERAL);
+/** @param {File} file */
+function showPhoto(file) {
+  show(ready.then(() => openPhoto(file, viewer.model?.enoughPixels ?? Infinity))).catch(
+    showProblem,
+  );
 }
-const enoughPixels = viewer.model?.enoughPixels ?? Infinity;
-const showPhoto = (/** @type {File} */ file) =>
-  show(openPhoto(file, enoughPixels)).catch(showProblem);
 
 byId("camera").onclick = () =>
   (viewer.source?.kind === "camera" ? showSample() : showCamera()).catch(showProblem);
@@ -128,5 +128,10 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     if (type === "drop" && file) showPhoto(file);
   });
 }
-await showSample();
-byId("loading").remove();
+
+try {
+  await Promise.all([ready, showSample()]);
+  byId("loading").remove();
+} catch (failure) {
+  byId("loading").textContent = `This browser cannot run the networks: ${messageOf(failure)}`;
+}
