@@ -58,19 +58,19 @@ Augmentation make_jitter(Input input, std::vector<int> mirrored, float strength)
   return [=, mirrored = std::move(mirrored)](Random& random, float* values, float* target) {
     Eigen::Map<SmallPicture> picture(values);
     const bool is_face = input == Input::face;
-    const float reach = is_face ? 0.6F * strength : strength;  // a crop is well placed already
+    const float reach = is_face ? 0.3F * strength : strength;  // a crop is well placed already
     const float zoom = 1 + random.within(0.18F * reach);
     const float turn = random.within(0.12F * strength);
     const float lean = random.within(0.1F * strength);
     Eigen::Matrix2f to_source;
-    to_source << 1 / zoom, turn + lean, -turn, 1 / (zoom + random.within(0.12F * reach));
+    to_source << 1 / zoom, turn + lean, -turn, 1 / (zoom + random.within(0.12F * strength));
     if (!mirrored.empty() && random.chance(is_face ? 0.5F : 0.25F)) {  // rooms have sides
       to_source.row(0) *= -1;
       for (int index = 0; index < std::ssize(mirrored); ++index) {
         if (mirrored[index] > index) std::swap(target[index], target[mirrored[index]]);
       }
     }
-    warp(values, to_source, {random.within(2 * reach), random.within(1.3F * strength)});
+    warp(values, to_source, {random.within(2 * reach), random.within(1.3F * reach)});
     // Other clothes and a hidden patch keep the network from knowing people instead of poses.
     if (!is_face && random.chance(0.5F)) {
       auto shirt = picture.bottomRows(4 + random.below(8));

@@ -129,7 +129,7 @@ TEST_CASE("lying and inverted faces are found with their roll, and keep their di
     MESSAGE(fmt::format("turned {}°: found {}; ok and wrong {}", 90 * (turn + 1),
                         found.at(turn).text(), wrong.at(turn).text()));
     CHECK(found.at(turn).value() >= 0.9);
-    CHECK(wrong.at(turn).value() <= 0.04);
+    CHECK(wrong.at(turn).value() <= 0.02);
   }
 }
 

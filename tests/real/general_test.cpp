@@ -35,7 +35,7 @@ TEST_CASE("general finds and reads the test people") {
     CHECK(found >= (set.key() == "cmu" ? 0.97 : 0.99));  // CMU has faces that point at the ceiling
   }
   CHECK(sets["cmu"]["accuracy"] >= 0.97);
-  CHECK(sets["pointing04"]["accuracy"] >= 0.95);
+  CHECK(sets["pointing04"]["accuracy"] >= 0.97);
   CHECK(sets["genki4k"]["angle_error"]["mean"] < 1.8);
   CHECK(sets["mtfl"]["angle_error"]["mean"] < 2.2);
 }
@@ -52,7 +52,7 @@ TEST_CASE("general reads CMU's 32x30 files") {
     ++total;
   }
   MESSAGE("32x30 files right: ", right, " of ", total);
-  CHECK(right >= 0.75 * total);
+  CHECK(right >= 0.8 * total);
 }
 
 TEST_CASE("empty rooms have no face, and profiles pasted into them are found") {
