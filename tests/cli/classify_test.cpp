@@ -12,9 +12,7 @@ TEST_CASE("both shipped models read every sample, in order, on any number of thr
     const Finished one = facedir(
         {"classify", samples_folder(), "--model", model, "--format", "jsonl", "--threads", "1"});
     CHECK(one.status == 0);
-    CHECK_HAS(one.err, "40 files: 10 left, 10 right, 10 straight, ");
-    CHECK(
-        (has(one.err, "10 up") || has(one.err, "1 uncertain, 9 up")));  // one is raised by only 20°
+    CHECK_HAS(one.err, "40 files: 10 left, 10 right, 10 straight, 10 up");
     Words sources;
     for (const auto& row : one.rows()) {
       sources.push_back(row["source"]);
