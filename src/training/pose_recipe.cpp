@@ -22,14 +22,14 @@ constexpr float kMinPoseConfidence = 0.25F;  // about 2° from a boundary
 
 // Chosen on the validation rows: the lowest bars that give 4 false faces in 100 photos, or fewer.
 constexpr SearchThresholds kPoseThresholds{.min_face = 1.0F / 48,
-                                           .candidate = -4,
-                                           .further = -2.8F,
+                                           .candidate = -3.5F,
+                                           .further = -2,
                                            .finder_weight = 0.5F,
                                            .face = 2.5F,
                                            .smallness = 0.5F,
                                            .turned = 1.2F,
                                            .allowance = 3.7F,
-                                           .sure = 6,
+                                           .sure = 3,
                                            .keep = -1.5F,
                                            .firm = 3,
                                            .obscure_score = 0,
