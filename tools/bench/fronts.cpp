@@ -17,11 +17,13 @@ constexpr int kFrames = 300;
 // MediaPipe reports its use to its makers, so it runs where there is no network but loopback.
 nlohmann::json script_results(const std::string& name, const Path& frames,
                               const std::string& peer) {
-  return nlohmann::json::parse(output_of(
-      {"unshare", "--map-root-user", "--net", "sh", "-c", R"(ip link set lo up && exec "$@")", "sh",
-       "taskset", "--cpu-list", "0", "env", "PYTHONPATH=" FACEDIR_SOURCE "/tests/support",
-       FACEDIR_BUILD "/python-benchmark/bin/python", FACEDIR_SOURCE "/tools/bench/" + name, frames,
-       peer, FACEDIR_BUILD}));
+  const std::string source = FACEDIR_SOURCE;
+  const std::string build = FACEDIR_BUILD;
+  return nlohmann::json::parse(
+      output_of({"unshare", "--map-root-user", "--net", "sh", "-c",
+                 R"(ip link set lo up && exec "$@")", "sh", "taskset", "--cpu-list", "0", "env",
+                 "PYTHONPATH=" + source + "/tests/support", build + "/python-benchmark/bin/python",
+                 source + "/tools/bench/" + name, frames, peer, build}));
 }
 
 }  // namespace
