@@ -52,6 +52,11 @@ ForwardPass::ForwardPass(Network network, Precision precision)
     layers_[node] = pack_layer(
         node, numbers_[layer.input],
         input.bits > 0 ? whole_number_gains(layer.weights, input) : Row::Ones(layer.units()));
+    const int channels = network_.shapes()[layer.input].channels;
+    if (numbers_[layer.input] == Number::int16 && input.bits <= 8 &&
+        WinogradLayer::suits(layer.window, channels)) {
+      layers_[node].winograd.emplace(layer.window, channels, layers_[node].weights);
+    }
   }
   constexpr int kFirstLevelCache = 8192;  // floats
   const Layer& first = network_.layers.front();
@@ -96,6 +101,9 @@ MatrixView ForwardPass::run(const float* inputs, Shape shape, int examples,
     if (node == 1 && examples == 1 && compact_first_) {
       multiply_row(below, layer.inputs() / 2, packed(compact_first_->weights), plane.data(),
                    compact_first_->scale.data(), compact_first_->bias.data());
+    } else if (layers_[node].winograd && std::min(plane.shape().height, plane.shape().width) > 1) {
+      layers_[node].winograd->run(layout.planes[layer.input], offsets, plane, epilogue,
+                                  scratch.winograd_);
     } else {
       multiply({below, offsets.windows, offsets.taps, numbers_[layer.input]},
                packed(layers_[node].weights), plane.at(offsets.results), epilogue);

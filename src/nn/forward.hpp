@@ -5,6 +5,7 @@
 
 #include "nn/layout.hpp"
 #include "nn/network.hpp"
+#include "nn/winograd.hpp"
 
 namespace facedir {
 
@@ -28,6 +29,7 @@ class ForwardPass {
    private:
     friend class ForwardPass;
     Layout layout_;
+    WinogradLayer::Scratch winograd_;
   };
 
   explicit ForwardPass(Network network, Precision precision = Precision::full);
@@ -45,6 +47,7 @@ class ForwardPass {
     Words32 weights;
     Matrix scale;  // from a sum to the layer's own steps; padded, as is the bias
     Matrix bias;
+    std::optional<WinogradLayer> winograd;
   };
 
   PackedLayer pack_layer(Node node, Number number, const Row& gain) const;

@@ -7,18 +7,6 @@
 namespace facedir {
 namespace {
 
-// Sums are made a block at a time, which stays in the first-level cache for the epilogue.
-constexpr int kBlockRows = 48;
-constexpr int kBlockColumns = 64;
-
-struct Block {
-  int first_row;
-  int rows;
-  int first_column;
-  int columns;
-  float* sums;  // kBlockColumns to a row
-};
-
 // kRows x kVectors vectors of sums, held in registers. A small tile would wait for each addition
 // before it could start the next, so it deals its terms out to several sets of sums.
 template <typename Isa, typename Value, int kRows, int kVectors>
@@ -118,7 +106,7 @@ void fill_block(const Gathered& left, Packed right, const Block& block) {
 }
 
 template <typename Isa, typename Addend, typename Result>
-void finish_block(const Block& block, const Epilogue& epilogue, const Scattered& result) {
+void store_block(const Block& block, const Epilogue& epilogue, const Scattered& result) {
   using Floats = typename Isa::Floats;
   Isa::run([&](Isa /*isa*/) {
     // Copies, which the stores cannot alias.
@@ -145,48 +133,43 @@ void finish_block(const Block& block, const Epilogue& epilogue, const Scattered&
   });
 }
 
-template <typename Isa>
-auto block_filler(Number number) {
-  void (*fill)(const Gathered&, Packed, const Block&) = nullptr;
-  with_type(number, [&]<typename Value>(Value /*type*/) {
-    if constexpr (kMultiplies<Isa, Value>) fill = fill_block<Isa, Value>;
-  });
-  return fill;
-}
-
-template <typename Isa>
-auto block_finisher(const Scattered& addend, Number result) {
-  void (*finish)(const Block&, const Epilogue&, const Scattered&) = nullptr;
-  with_type(result, [&]<typename Result>(Result /*type*/) {
-    with_type(addend.number, [&]<typename Addend>(Addend /*type*/) {
-      if constexpr (kMultiplies<Isa, Result> && kMultiplies<Isa, Addend>) {
-        finish = addend.data != nullptr ? finish_block<Isa, Addend, Result>
-                                        : finish_block<Isa, void, Result>;
-      }
-    });
-  });
-  return finish;
-}
-
 }  // namespace
 
-void multiply(Gathered left, Packed right, Scattered result, const Epilogue& epilogue) {
+void sum_block(const Gathered& left, Packed right, const Block& block) {
   with_processor([&]<typename Isa>(Isa /*isa*/) {
-    const auto fill = block_filler<Isa>(left.number);
-    const auto finish = block_finisher<Isa>(epilogue.addend, result.number);
-    alignas(64) float sums[kBlockRows * kBlockColumns];
-    const int rows = static_cast<int>(left.rows.size());
-    // 96 columns go faster as two halves than as 64 and 32.
-    const int step = right.columns % kBlockColumns != 0 && right.columns % 48 == 0 ? 48 : 64;
-    for (int row = 0; row < rows; row += kBlockRows) {
-      for (int column = 0; column < right.columns; column += step) {
-        const Block block{row, std::min(kBlockRows, rows - row), column,
-                          std::min(step, right.columns - column), sums};
-        fill(left, right, block);
-        finish(block, epilogue, result);
-      }
-    }
+    with_type(left.number, [&]<typename Value>(Value /*type*/) {
+      if constexpr (kMultiplies<Isa, Value>) fill_block<Isa, Value>(left, right, block);
+    });
   });
+}
+
+void finish_block(const Block& block, const Epilogue& epilogue, const Scattered& result) {
+  with_processor([&]<typename Isa>(Isa /*isa*/) {
+    with_type(result.number, [&]<typename Result>(Result /*type*/) {
+      with_type(epilogue.addend.number, [&]<typename Addend>(Addend /*type*/) {
+        if constexpr (kMultiplies<Isa, Result> && kMultiplies<Isa, Addend>) {
+          if (epilogue.addend.data == nullptr)
+            return store_block<Isa, void, Result>(block, epilogue, result);
+          store_block<Isa, Addend, Result>(block, epilogue, result);
+        }
+      });
+    });
+  });
+}
+
+void multiply(Gathered left, Packed right, Scattered result, const Epilogue& epilogue) {
+  constexpr int kBlockRows = 48;
+  alignas(64) float sums[kBlockRows * kBlockColumns];
+  const int rows = static_cast<int>(left.rows.size());
+  const int width = block_width(right.columns);
+  for (int row = 0; row < rows; row += kBlockRows) {
+    for (int column = 0; column < right.columns; column += width) {
+      const Block block{row, std::min(kBlockRows, rows - row), column,
+                        std::min(width, right.columns - column), sums};
+      sum_block(left, right, block);
+      finish_block(block, epilogue, result);
+    }
+  }
 }
 
 void multiply_add(Gathered left, Packed right, Scattered result) {

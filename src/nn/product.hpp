@@ -51,6 +51,24 @@ struct Epilogue {
 
 void multiply(Gathered left, Packed right, Scattered result, const Epilogue& epilogue = {});
 
+// Its two steps. Sums are made a block at a time, which stays in the first-level cache for the
+// epilogue.
+constexpr int kBlockColumns = 64;
+struct Block {
+  int first_row;
+  int rows;
+  int first_column;
+  int columns;
+  float* sums;  // kBlockColumns to a row
+};
+void sum_block(const Gathered& left, Packed right, const Block& block);
+void finish_block(const Block& block, const Epilogue& epilogue, const Scattered& result);
+
+// 96 columns go faster as two halves than as 64 and 32.
+constexpr int block_width(int columns) {
+  return columns % kBlockColumns != 0 && columns % 48 == 0 ? 48 : kBlockColumns;
+}
+
 // result += left * right, for long sums.
 void multiply_add(Gathered left, Packed right, Scattered result);
 

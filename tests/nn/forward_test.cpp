@@ -110,6 +110,32 @@ TEST_CASE("random graphs give what the definition does, in floats and in whole n
   }
 }
 
+// Whole inputs and weights leave nothing to round, so floats give the true sums.
+TEST_CASE("Winograd's convolutions are exact, at any size and at the ends of the range") {
+  Random random(24);
+  for (int trial = 0; trial < 40; ++trial) {
+    CAPTURE(trial);
+    const Window window{3 + trial % 2, 1 + trial % 2, random.below(3)};
+    Network network{{4 + random.below(14), 4 + random.below(14), 16 * (1 + random.below(2))}, {}};
+    network.input_quantisation = {8, 1};
+    network.add(1 + random.below(100), Activation::linear, window);
+    const auto whole_up_to = [&](float most) {
+      return [&, most] { return std::rint(std::clamp(random.within(2 * most), -most, most)); };
+    };
+    Matrix& weights = network.layers[0].weights;
+    weights = Matrix::NullaryExpr(weights.rows(), weights.cols(), whole_up_to(127));
+    const Matrix inputs = Matrix::NullaryExpr(2, network.input.size(), whole_up_to(255));
+    REQUIRE(WinogradLayer::suits(window, network.input.channels));
+    each_instruction_set([&] {
+      ForwardPass::Scratch fast;
+      ForwardPass::Scratch plain;
+      CHECK(largest_gap(
+                ForwardPass(network, Precision::fast).run(inputs.data(), network.input, 2, fast),
+                ForwardPass(network).run(inputs.data(), network.input, 2, plain)) == 0);
+    });
+  }
+}
+
 TEST_CASE("a lone example through a large sigmoid network is within 2e-5 of floats") {
   Random random(22);
   for (const int hidden : {10, 30, 70}) {
