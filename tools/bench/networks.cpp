@@ -27,14 +27,14 @@ double processor_limit() {
     volatile int unknown = 0;
     const auto run_chains = [&](Isa /*isa*/) {
       Sums sums[kChains];
-      [[maybe_unused]] const auto weights = typename Isa::Ints{} + unknown;
 #pragma GCC unroll 12
       for (Sums& sum : sums) sum = __builtin_convertvector(typename Isa::Ints{} + unknown, Sums);
       for (int step = 0, word = unknown; step < kSteps; ++step) {
 #pragma GCC unroll 12
         for (Sums& sum : sums) {
           if constexpr (std::is_integral_v<Factor>) {
-            Instructions<Isa>::dot(Factor{}, sum, word, weights);
+            // By itself, since the product of two constants would be taken out of the loop.
+            Instructions<Isa>::dot(Factor{}, sum, word, Sums(sum));
           } else {
             sum += sum * static_cast<float>(word);
           }
