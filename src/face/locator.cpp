@@ -30,12 +30,16 @@ float Locator::smallness(Box box, const ImageView& picture) const {
 // By how much the evidence of both networks is more than a face needs.
 float Locator::margin(const Candidate& candidate, const Pose& pose,
                       const ImageView& picture) const {
-  const float side = picture.bounds().size();
-  const float thumbnail = side < 24 ? 0 : std::clamp(std::log2(96 / side), 0.0F, 1.0F);
-  const float needed = thresholds_.face + smallness(pose.box, picture) -
-                       thresholds_.allowance * thumbnail +
+  const float needed = thresholds_.face + smallness(pose.box, picture) +
                        (quarter_turns(pose.rotation) != 0 ? thresholds_.turned : 0);
   return pose.face_score + thresholds_.finder_weight * candidate.score - needed;
+}
+
+// Little of a face shows in a thumbnail, so one without a clear face gets its best guess, if that
+// falls short by no more than this.
+float Locator::allowance(const ImageView& picture) const {
+  const float side = picture.bounds().size();
+  return side < 24 ? 0 : thresholds_.allowance * std::clamp(std::log2(96 / side), 0.0F, 1.0F);
 }
 
 float Locator::min_face(const ImageView& picture, float coarsest) const {
@@ -67,23 +71,33 @@ std::vector<Pose> Locator::search(const ImageView& picture, float min_face, Scra
     return std::ranges::any_of(taken, [&](Box other) { return is_same_face(box, other); });
   };
   std::vector<Pose> faces;
+  std::optional<Pose> guess;
+  float least_margin = known.empty() ? -allowance(picture) : 0;
   for (const Candidate& candidate : candidates) {
     const float bar = taken.empty() ? thresholds_.candidate : thresholds_.further;
     if (candidate.score < bar + smallness(candidate.box, picture)) continue;
     if (is_taken(candidate.box)) continue;
-    const std::optional<Pose> pose = check(picture, candidate, scratch);
-    if (!pose || is_taken(pose->box)) continue;
+    const std::optional<Checked> checked = check(picture, candidate, least_margin, scratch);
+    if (!checked || is_taken(checked->pose.box)) continue;
+    const Pose& pose = checked->pose;
+    least_margin = std::min(checked->margin, 0.0F);
+    if (checked->margin < 0) {
+      guess = pose;
+      guess->face_score = thresholds_.obscure_score + checked->margin;  // which makes it uncertain
+      continue;
+    }
     // A raised chin or an ear can pass for a face, so a weak one keeps its place only until a
     // better one is found there.
-    const auto is_rival = [&](const Pose& other) { return is_same_face(other.box, pose->box); };
+    const auto is_rival = [&](const Pose& other) { return is_same_face(other.box, pose.box); };
     const auto beats_it = [&](const Pose& other) {
-      return is_rival(other) && other.face_score >= pose->face_score;
+      return is_rival(other) && other.face_score >= pose.face_score;
     };
     if (std::ranges::any_of(faces, beats_it)) continue;
     std::erase_if(faces, is_rival);
-    faces.push_back(*pose);
-    if (pose->face_score > thresholds_.sure) taken.push_back(pose->box);
+    faces.push_back(pose);
+    if (pose.face_score > thresholds_.sure) taken.push_back(pose.box);
   }
+  if (faces.empty() && guess) faces.push_back(*guess);
   if (options_.min_face > 0) {  // the finder sees somewhat smaller faces than it is asked for
     std::erase_if(faces, [&](const Pose& pose) { return pose.box.size() < 0.9F * min_face; });
   }
@@ -94,9 +108,10 @@ std::vector<Pose> Locator::search(const ImageView& picture, float min_face, Scra
 // A first look corrects the box and tells which way is up, and a second gives the answer. For a
 // network that is not symmetric, that is the mean of a plain and a mirrored look. On a hard face
 // those two disagree or the box keeps moving, and then they are taken again.
-std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& candidate,
-                                   Scratch& scratch) const {
+std::optional<Locator::Checked> Locator::check(const ImageView& picture, const Candidate& candidate,
+                                               float least_margin, Scratch& scratch) const {
   constexpr float kBenefitOfDoubt = 3.5F;
+  constexpr float kCloseCall = 2.5F;
   constexpr int kMostRounds = 3;
   const auto look = [&](Box box, Orientation orientation) {
     Pose seen = estimator_.look(picture, box, orientation, scratch.pose);
@@ -106,7 +121,7 @@ std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& ca
   Pose pose = look(candidate.box, {});
   float settled = 0;  // rounds that the pose is the mean of
   for (int round = 0; round < kMostRounds; ++round) {
-    if (margin(candidate, pose, picture) < -kBenefitOfDoubt) return std::nullopt;
+    if (margin(candidate, pose, picture) < least_margin - kBenefitOfDoubt) return std::nullopt;
     const int turns = estimator_.turns_for(pose.rotation);
     const Pose plain = look(pose.box, {turns});
     const Pose mirror = estimator_.is_mirror_symmetric() ? plain : look(pose.box, {turns, true});
@@ -119,7 +134,8 @@ std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& ca
   }
   // A close call is put to a nearer and a farther look too. A face bears that better than a
   // lookalike.
-  if (estimator_.is_mirror_symmetric() && std::abs(margin(candidate, pose, picture)) < 2.5F) {
+  if (const float first = margin(candidate, pose, picture);
+      estimator_.is_mirror_symmetric() && first > least_margin - kCloseCall && first < kCloseCall) {
     for (const float zoom : {0.87F, 1.15F}) {
       const Box box = Box::around(pose.box.centre(), zoom * pose.box.width, zoom * pose.box.height);
       pose.face_score +=
@@ -127,7 +143,8 @@ std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& ca
           (zoom < 1 ? 2.0F : 3.0F);
     }
   }
-  if (margin(candidate, pose, picture) < 0) return std::nullopt;
+  const float surplus = margin(candidate, pose, picture);
+  if (surplus < least_margin) return std::nullopt;
   // Rounding, and where the finder's box lay, move a look by up to a degree. Near a boundary
   // neither should decide, so there the box is left to settle with finer arithmetic.
   for (int round = 0; round < kMostRounds && estimator_.is_mirror_symmetric(); ++round) {
@@ -137,7 +154,7 @@ std::optional<Pose> Locator::check(const ImageView& picture, const Candidate& ca
     pose.rotation = fine.rotation;
     pose.box = fine.box;
   }
-  return pose;
+  return Checked{pose, surplus};
 }
 
 bool is_same_face(Box first, Box second) {

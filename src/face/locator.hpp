@@ -42,8 +42,14 @@ class Locator {
   const PoseEstimator& estimator() const { return estimator_; }
 
  private:
-  std::optional<Pose> check(const ImageView& picture, const Candidate& candidate,
-                            Scratch& scratch) const;
+  struct Checked {
+    Pose pose;
+    float margin;
+  };
+
+  std::optional<Checked> check(const ImageView& picture, const Candidate& candidate,
+                               float least_margin, Scratch& scratch) const;
+  float allowance(const ImageView& picture) const;
   float smallness(Box box, const ImageView& picture) const;
   float margin(const Candidate& candidate, const Pose& pose, const ImageView& picture) const;
 

@@ -79,7 +79,7 @@ struct SearchThresholds {
   float face = 0;            // the evidence that a face needs
   float smallness = 0;       // more of both, for each factor of e below a quarter of the picture
   float turned = 0;          // more evidence, for a face that lies on its side or is inverted
-  float allowance = 0;       // less in a thumbnail of 48 pixels, where little of a face shows
+  float allowance = 0;       // less for one uncertain guess, in a thumbnail of 48 pixels
   float sure = 0;            // the pose network's score that spares checking what overlaps a face
   float keep = 0;            // its score that keeps a face in video
   float firm = 0;            // and that wins one back

@@ -87,6 +87,23 @@ TEST_CASE("empty rooms have no face, and profiles pasted into them are found") {
   CHECK(found >= 0.98 * total);
 }
 
+TEST_CASE("a thumbnail of an empty room gets at most one guess, which is uncertain") {
+  const std::vector<Path> rooms = pictures_below(data_folder() / "rooms/test");
+  Recogniser::Scratch scratch;
+  int guessed = 0;
+  int sure = 0;
+  for (const Path& room : rooms) {
+    Picture thumbnail;
+    cv::resize(read_picture(room).pixels, thumbnail.pixels, {40, 30}, 0, 0, cv::INTER_AREA);
+    const std::vector<Detection> faces = recognise(shipped(), thumbnail, scratch);
+    CHECK(faces.size() <= 1);
+    guessed += static_cast<int>(!faces.empty());
+    sure += static_cast<int>(!faces.empty() && faces[0].is_certain());
+  }
+  MESSAGE("thumbnails with a face: ", guessed, " of ", rooms.size(), "; as ok: ", sure);
+  CHECK(sure * 100 <= std::ssize(rooms));
+}
+
 TEST_CASE("a mirror swaps left and right, within a few degrees") {
   Recogniser::Scratch scratch;
   std::vector<float> gaps;
