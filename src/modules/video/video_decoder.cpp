@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "media/decoder.hpp"
+#include "system/parallel.hpp"
 
 namespace facedir {
 
@@ -96,8 +97,11 @@ void VideoDecoder::open_decoder(AVStream& stream) {
   stream_ = &stream;
   decoder_ = decoder_of(stream);
   decoder_->max_pixels = kMaxMegapixels * std::int64_t{1'000'000};
-  // Threads that each take a frame delay the picture by a frame for every core.
-  decoder_->thread_count = demuxer_->is_open_ended() ? 1 : 0;
+  // Each thread takes a frame, and so delays a live picture by one. A file gets more threads than
+  // there are cores, since frames wait for each other and for our work on the last.
+  constexpr int kMostThreads = 16;  // as FFmpeg advises
+  decoder_->thread_count =
+      demuxer_->is_open_ended() ? 1 : std::min(available_threads() + 4, kMostThreads);
   checked(avcodec_open2(decoder_.get(), nullptr, nullptr));
 }
 
