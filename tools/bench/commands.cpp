@@ -54,15 +54,16 @@ void compare_with_yunet(const std::string& what, const std::string& list, int th
       std::ranges::count(peer, "") > 0 ? Words{} : peer);
 }
 
-// H.264 at 30 frames a second, of a scene that sways; its first 300 frames are then repeated.
-std::string clip(cv::Size size, int frames) {
-  const std::string stem = work_folder() / fmt::format("clip-{}", size.width);
+// H.264 at 30 frames a second, of a scene that sways by so many pixels, up to 20; its first 300
+// frames are then repeated.
+std::string clip(cv::Size size, int frames, int sway = 20) {
+  const std::string stem = work_folder() / fmt::format("clip-{}-{}", size.width, sway);
   if (!exists(Path(stem + ".mp4"))) {
     write_file(stem + ".jpg", encode_picture(scene(size + cv::Size(40, 0), 2), ".jpg"));
     output_of(
         {"ffmpeg", "-i", stem + ".jpg", "-vf",
-         fmt::format("loop=-1:1,setpts=N/30/TB,crop={}:{}:20+20*sin(t*2):0,noise=alls=4:allf=t",
-                     size.width, size.height),
+         fmt::format("loop=-1:1,setpts=N/30/TB,crop={}:{}:20+{}*sin(t*2):0,noise=alls=4:allf=t",
+                     size.width, size.height, sway),
          "-r", "30", "-frames:v", "300", "-preset", "superfast", "-pix_fmt", "yuv420p",
          stem + ".mp4"});
   }
@@ -165,14 +166,15 @@ void scale_section() {
                 "--patience", "0", "--output", work_folder() / "model"});
   }
   for (const int frames : {10'800, 108'000}) {
-    print_cost(fmt::format("`webcam`, {} frames of 320x240", frames),
-               {"facedir", "webcam", clip({320, 240}, frames), "--no-window", "--format", "jsonl"});
+    print_cost(
+        fmt::format("`webcam`, {} frames of 320x240", frames),
+        {"facedir", "webcam", clip({320, 240}, frames, 0), "--no-window", "--format", "jsonl"});
     print_cost(fmt::format("`classify --people 1 --report`, {} frames of 320x240", frames),
-               {"facedir", "classify", clip({320, 240}, frames), "--people", "1", "--report",
+               {"facedir", "classify", clip({320, 240}, frames, 0), "--people", "1", "--report",
                 work_folder() / "long"});
   }
   const Path interviews = work_folder() / "interviews-of-ten-minutes";
-  const std::string interview = clip({320, 240}, 18'000);
+  const std::string interview = clip({320, 240}, 18'000, 0);
   const Words report{"facedir",  "classify", interviews,
                      "--people", "1",        "--centre",
                      "auto",     "--report", work_folder() / "thirty"};
