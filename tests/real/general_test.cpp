@@ -52,7 +52,7 @@ TEST_CASE("general reads CMU's 32x30 files") {
     ++total;
   }
   MESSAGE("32x30 files right: ", right, " of ", total);
-  CHECK(right >= 0.8 * total);
+  CHECK(right >= 0.85 * total);
 }
 
 TEST_CASE("empty rooms have no face, and profiles pasted into them are found") {
