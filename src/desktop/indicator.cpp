@@ -116,7 +116,8 @@ cv::Mat draw_indicator(const IndicatorView& view, const ControlOptions& options)
   const auto& [heading, colour] = headings.at(static_cast<std::size_t>(view.state));
   int baseline = kMap.br().y + 4;
   cv::Mat picture(baseline + kLine * static_cast<int>(options.bindings.size()) + 8, kIndicatorWidth,
-                  CV_8UC3, shade(22));
+                  CV_8UC3);
+  picture.setTo(shade(22));  // the constructor's own fill takes as long as all the drawing
   cv::rectangle(picture, {0, 0, kIndicatorWidth, 26}, colour, cv::FILLED);
   draw_centred(picture, heading, 18, 11, shade(10));
   draw_map(picture, view, options.bindings, colour);
