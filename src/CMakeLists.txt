@@ -15,7 +15,9 @@ facedir_folder(live facedir_face)
 facedir_folder(learn facedir_live)
 
 # Unoptimised, the kernels keep their sums in memory, and a sanitizer checks every step.
-target_compile_options(facedir_nn PRIVATE $<$<BOOL:${FACEDIR_SANITIZE}>:-O2>)
+if(FACEDIR_SANITIZE)
+  target_compile_options(facedir_nn PRIVATE -O2)
+endif()
 
 set(models ${PROJECT_SOURCE_DIR}/models)
 set_source_files_properties(model/built_in.cpp PROPERTIES
