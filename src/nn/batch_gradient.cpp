@@ -132,8 +132,7 @@ double BatchGradient::compute(const TrainingNetwork& model, const Batch& batch,
 
   for (Node node = network.last(); node > 0; --node) {
     find_deltas(model, node, gradients[node - 1]);
-    weight_gradient(network.layer(node), node, gradients[node - 1].weights);
-    propagate_back(model, node);
+    propagate_back(model, node, gradients[node - 1].weights);
   }
   return error;
 }
@@ -149,8 +148,8 @@ void BatchGradient::prepare(const TrainingNetwork& model, int examples) {
     const Layer& layer = network.layer(node);
     const Plane& plane = layout_.planes[node];
     Buffers& buffers = buffers_[node];
-    const bool is_normalised = model.norms[node - 1].is_used();
-    buffers.sums.reset(plane.shape(), 0, plane.depth(), is_normalised ? examples : 0, model.number);
+    const bool has_sums = model.norms[node - 1].is_used() || model.winograd[node - 1];
+    buffers.sums.reset(plane.shape(), 0, plane.depth(), has_sums ? examples : 0, model.number);
     buffers.sum_rows = buffers.sums.pixels();
     buffers.errors.reset(plane.shape(), plane.border(), plane.depth(), examples, model.number);
     buffers.scale.setOnes(1, plane.depth());
@@ -205,11 +204,15 @@ void BatchGradient::propagate_forward(const TrainingNetwork& model, Node node,
   const LayerOffsets& offsets = layout_.layers[node];
   Buffers& buffers = buffers_[node];
   Plane& plane = layout_.planes[node];
-  const Gathered windows{layout_.planes[layer.input].data(), offsets.windows, offsets.taps,
-                         model.number};
+  Plane& below = layout_.planes[layer.input];
+  const Gathered windows{below.data(), offsets.windows, offsets.taps, model.number};
+  if (const auto& winograd = model.winograd[node - 1]) {
+    winograd->propagate_forward(below, offsets.windows, buffers.sums, buffers.winograd);
+  } else if (norm.is_used()) {
+    multiply(windows, packed(model.forward[node - 1]), buffers.sums.at(buffers.sum_rows));
+  }
   copy_padded(layer.bias, buffers.shift);
   if (norm.is_used()) {
-    multiply(windows, packed(model.forward[node - 1]), buffers.sums.at(buffers.sum_rows));
     if (model.frozen_statistics) {
       copy_padded(norm.mean, gradient.mean);
       copy_padded(norm.variance, gradient.variance);
@@ -224,7 +227,7 @@ void BatchGradient::propagate_forward(const TrainingNetwork& model, Node node,
   Epilogue epilogue{buffers.scale.data(), buffers.shift.data()};
   if (layer.shortcut) epilogue.addend = layout_.planes[*layer.shortcut].at(offsets.shortcuts);
   if (layer.activation == Activation::relu) epilogue.floor = 0;
-  if (norm.is_used()) {
+  if (buffers.sums.examples() > 0) {
     finish_sums(buffers.sums, epilogue, plane.at(offsets.results));
   } else {
     multiply(windows, packed(model.forward[node - 1]), plane.at(offsets.results), epilogue);
@@ -346,8 +349,16 @@ void BatchGradient::weight_gradient(const Layer& layer, Node node, Matrix& gradi
                {packed_deltas_.data(), width}, {gradient.data(), buffers.gradient_rows});
 }
 
-void BatchGradient::propagate_back(const TrainingNetwork& model, Node node) {
-  Buffers& below = buffers_[model.network.layer(node).input];
+void BatchGradient::propagate_back(const TrainingNetwork& model, Node node, Matrix& gradient) {
+  const Layer& layer = model.network.layer(node);
+  Buffers& below = buffers_[layer.input];
+  if (const auto& winograd = model.winograd[node - 1]) {
+    if (!std::exchange(below.has_errors, true)) below.errors.clear();
+    return winograd->propagate_back(layout_.planes[layer.input], layout_.layers[node].windows,
+                                    buffers_[node].deltas, below.errors, gradient,
+                                    buffers_[node].winograd);
+  }
+  weight_gradient(layer, node, gradient);
   Eigen::Index first_row = 0;
   for (const PhaseOffsets& phase : buffers_[node].phases) {
     const Scattered errors = below.errors.at(phase.results);

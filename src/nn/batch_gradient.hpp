@@ -41,7 +41,7 @@ class BatchGradient {
     std::vector<int> results;  // in the errors below
   };
   struct Buffers {
-    Plane sums;    // before normalising and bias; only where that is done
+    Plane sums;    // before normalising and bias; only where those are steps of their own
     Plane errors;  // -∂E/∂o, laid out as the layer's values are
     Plane deltas;  // -∂E/∂sums, inside the border that the phases need
     bool has_errors = false;
@@ -53,6 +53,7 @@ class BatchGradient {
     std::vector<int> weight_windows;
     std::vector<int> gradient_rows;
     std::vector<PhaseOffsets> phases;
+    WinogradGradient::Scratch winograd;
   };
 
   void prepare(const TrainingNetwork& model, int examples);
@@ -60,7 +61,7 @@ class BatchGradient {
   void propagate_forward(const TrainingNetwork& model, Node node, LayerGradient& gradient);
   void find_deltas(const TrainingNetwork& model, Node node, LayerGradient& gradient);
   void weight_gradient(const Layer& layer, Node node, Matrix& gradient);
-  void propagate_back(const TrainingNetwork& model, Node node);
+  void propagate_back(const TrainingNetwork& model, Node node, Matrix& gradient);
 
   Layout layout_;
   std::vector<Buffers> buffers_;  // by node

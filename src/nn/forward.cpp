@@ -52,11 +52,7 @@ ForwardPass::ForwardPass(Network network, Precision precision)
     layers_[node] = pack_layer(
         node, numbers_[layer.input],
         input.bits > 0 ? whole_number_gains(layer.weights, input) : Row::Ones(layer.units()));
-    const int channels = network_.shapes()[layer.input].channels;
-    if (numbers_[layer.input] == Number::int16 && input.bits <= 8 &&
-        WinogradLayer::suits(layer.window, channels)) {
-      layers_[node].winograd.emplace(layer.window, channels, layers_[node].weights);
-    }
+    if (numbers_[layer.input] == Number::int16 && input.bits <= 8) add_tiles(node);
   }
   constexpr int kFirstLevelCache = 8192;  // floats
   const Layer& first = network_.layers.front();
@@ -76,6 +72,21 @@ ForwardPass::PackedLayer ForwardPass::pack_layer(Node node, Number number, const
   copy_padded(steps_[layer.input].step / steps_[node].step / gain.array(), result.scale);
   copy_padded(layer.bias / steps_[node].step, result.bias);
   return result;
+}
+
+// A lone tile would spend its time reading weights. Only a network without dense layers meets
+// planes of other sizes than its own, and needs both.
+void ForwardPass::add_tiles(Node node) {
+  const Layer& layer = network_.layer(node);
+  const std::vector<Shape> shapes = network_.shapes();
+  const int channels = shapes[layer.input].channels;
+  for (const int side : {4, 2}) {
+    if (!WinogradLayer::suits(layer.window, channels, side) ||
+        (side == 4 && shapes[node].height < 8))
+      continue;
+    layers_[node].winograd.emplace_back(layer.window, channels, side, layers_[node].weights);
+    if (!network_.layers.back().is_convolution()) return;
+  }
 }
 
 MatrixView ForwardPass::run(const float* inputs, Shape shape, int examples,
@@ -98,12 +109,14 @@ MatrixView ForwardPass::run(const float* inputs, Shape shape, int examples,
     }
     const float* below =
         layer.input == 0 && is_in_place ? inputs : layout.planes[layer.input].data();
+    const auto tiles = std::ranges::find_if(layers_[node].winograd, [&](const WinogradLayer& one) {
+      return one.side() <= std::min(plane.shape().height, plane.shape().width);
+    });
     if (node == 1 && examples == 1 && compact_first_) {
       multiply_row(below, layer.inputs() / 2, packed(compact_first_->weights), plane.data(),
                    compact_first_->scale.data(), compact_first_->bias.data());
-    } else if (layers_[node].winograd && std::min(plane.shape().height, plane.shape().width) > 1) {
-      layers_[node].winograd->run(layout.planes[layer.input], offsets, plane, epilogue,
-                                  scratch.winograd_);
+    } else if (tiles != layers_[node].winograd.end()) {
+      tiles->run(layout.planes[layer.input], offsets, plane, epilogue, scratch.winograd_);
     } else {
       multiply({below, offsets.windows, offsets.taps, numbers_[layer.input]},
                packed(layers_[node].weights), plane.at(offsets.results), epilogue);

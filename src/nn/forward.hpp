@@ -47,10 +47,11 @@ class ForwardPass {
     Words32 weights;
     Matrix scale;  // from a sum to the layer's own steps; padded, as is the bias
     Matrix bias;
-    std::optional<WinogradLayer> winograd;
+    std::vector<WinogradLayer> winograd;  // larger tiles first
   };
 
   PackedLayer pack_layer(Node node, Number number, const Row& gain) const;
+  void add_tiles(Node node);
 
   Network network_;
   std::vector<Quantisation> steps_;  // by node, as are the rest

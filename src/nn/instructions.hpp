@@ -14,7 +14,7 @@
 // because functions for different instruction sets disagree on how to pass one by value.
 //
 //   dot(Value, sums, word, weights)   adds to each lane the dot product of the values in `word`
-//                                     with that lane's weights
+//                                     with that lane's weights; whole numbers wrap around
 //   widen(lanes, values)              loads a vector of narrow whole numbers
 //   narrow(bytes, lanes)              stores each lane's lowest byte
 //   clamp(values, low, high)
@@ -48,16 +48,19 @@ struct Instructions<Baseline> : PortableInstructions<Baseline> {
   FACEDIR_INLINE static void dot(std::int16_t /*type*/, Ints& sums, std::int32_t word,
                                  const Ints& weights) {
 #if defined(__x86_64__)
-    sums += (Ints)_mm_madd_epi16(_mm_set1_epi32(word), (__m128i)weights);
+    sums =
+        (Ints)_mm_add_epi32((__m128i)sums, _mm_madd_epi16(_mm_set1_epi32(word), (__m128i)weights));
     __asm__("" : "+x"(sums));  // or the compiler regroups the sums, and runs out of registers
 #elif defined(__aarch64__)
     const int16x4_t pair = vreinterpret_s16_s32(vdup_n_s32(word));
     sums = vmlal_lane_s16(sums, vmovn_s32(weights), pair, 0);
     sums = vmlal_lane_s16(sums, vshrn_n_s32(weights, 16), pair, 1);
 #elif defined(__wasm_simd128__)
-    sums += wasm_i32x4_dot_i16x8(wasm_i32x4_splat(word), weights);
+    sums = wasm_i32x4_add(sums, wasm_i32x4_dot_i16x8(wasm_i32x4_splat(word), weights));
 #else
-    sums += (weights << 16 >> 16) * (word << 16 >> 16) + (weights >> 16) * (word >> 16);
+    using Words = Baseline::Vector<std::uint32_t>;
+    const Ints pairs = (weights << 16 >> 16) * (word << 16 >> 16) + (weights >> 16) * (word >> 16);
+    sums = (Ints)((Words)sums + (Words)pairs);
 #endif
   }
 };
@@ -72,7 +75,7 @@ struct Instructions<Avx2> {
                                    const Ints& weights) {
     // The float broadcast moves the same bits, and unlike the integer one needs no arithmetic unit.
     const auto repeated = (__m256i)_mm256_set1_ps(std::bit_cast<float>(word));
-    sums += (Ints)_mm256_madd_epi16(repeated, (__m256i)weights);
+    sums = (Ints)_mm256_add_epi32((__m256i)sums, _mm256_madd_epi16(repeated, (__m256i)weights));
     __asm__("" : "+x"(sums));
   }
   [[FACEDIR_AVX2]] static void widen(Ints& lanes, const std::int16_t* values) {

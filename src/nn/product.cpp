@@ -38,7 +38,7 @@ struct Tile {
   }
 
   FACEDIR_INLINE static void compute(const Gathered& left, int row, const std::uint32_t* right,
-                                     std::ptrdiff_t stride, float* result) {
+                                     std::ptrdiff_t stride, float* result, bool stays_whole) {
     const Value* lines[kRows];
     Set sums[kSets];
 #pragma GCC unroll 12
@@ -62,8 +62,9 @@ struct Tile {
       const int v = k % kVectors;
 #pragma GCC unroll 8
       for (int set = 1; set < kSets; ++set) sums[0][i][v] += sums[set][i][v];
+      const bool is_kept = std::is_same_v<Value, std::int16_t> && stays_whole;
       store(result + i * kBlockColumns + v * Isa::kLanes,
-            __builtin_convertvector(sums[0][i][v], Floats));
+            is_kept ? (Floats)sums[0][i][v] : __builtin_convertvector(sums[0][i][v], Floats));
     }
   }
 };
@@ -81,7 +82,8 @@ int fill_panel(const Gathered& left, Packed right, const Block& block, int colum
     Isa::run([&, first = row](Isa /*isa*/) {
       for (int at = first; at + kRows <= block.rows; at += kRows) {
         Tile<Isa, Value, kRows, kVectors>::compute(left, block.first_row + at, words, right.columns,
-                                                   block.sums + at * kBlockColumns + column);
+                                                   block.sums + at * kBlockColumns + column,
+                                                   block.stays_whole);
       }
     });
     row = block.rows - (block.rows - row) % kRows;

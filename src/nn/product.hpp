@@ -59,7 +59,8 @@ struct Block {
   int rows;
   int first_column;
   int columns;
-  float* sums;  // kBlockColumns to a row
+  float* sums;               // kBlockColumns to a row
+  bool stays_whole = false;  // sums of int16 are then left as 32-bit whole numbers, which wrap
 };
 void sum_block(const Gathered& left, Packed right, const Block& block);
 void finish_block(const Block& block, const Epilogue& epilogue, const Scattered& result);

@@ -29,7 +29,8 @@ TrainingNetwork::TrainingNetwork(Network start, bool normalise, bool mixed_preci
     : network(std::move(start)),
       norms(network.layers.size()),
       forward(network.layers.size()),
-      backward(network.layers.size()) {
+      backward(network.layers.size()),
+      winograd(network.layers.size()) {
   validate(network);
   const bool has_curves = std::ranges::any_of(network.layers, [](const Layer& layer) {
     return layer.activation != Activation::relu && layer.activation != Activation::linear;
@@ -42,6 +43,10 @@ TrainingNetwork::TrainingNetwork(Network start, bool normalise, bool mixed_preci
     if (normalise && !network.is_head(node)) {
       norms[node - 1] = {Matrix::Ones(1, units), Matrix::Zero(1, units), Matrix::Ones(1, units)};
     }
+    const Layer& layer = network.layer(node);
+    if (!is_mixed && WinogradGradient::suits(layer, network.shapes()[layer.input])) {
+      winograd[node - 1].emplace();
+    }
     repack(node - 1);
   }
 }
@@ -51,6 +56,7 @@ void TrainingNetwork::repack(std::size_t index) {
   const Shape below = network.shapes()[layer.input];
   pack(layer.weights, run_length(layer, below), number, forward[index]);
   if (layer.input == 0) return;
+  if (auto& tiled = winograd[index]) return tiled->repack(layer.window, forward[index]);
   Matrix transposed(window_shape(layer, below).pixels() * layer.units(), below.channels);
   int row = 0;
   for (const Phase& phase : phases_of(layer, below)) {

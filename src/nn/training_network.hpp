@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "nn/network.hpp"
 #include "nn/product.hpp"
+#include "nn/winograd_gradient.hpp"
 
 namespace facedir {
 
@@ -36,6 +38,7 @@ struct TrainingNetwork {
   bool frozen_statistics = false;  // normalise by the running statistics, as after training
   std::vector<Words32> forward;
   std::vector<Words32> backward;  // each window pixel's weights transposed, phase by phase
+  std::vector<std::optional<WinogradGradient>> winograd;  // in place of those, where it suits
 
   // With `normalise`, every hidden layer gets batch normalisation. Mixed precision is used only
   // where the processor has it, and not with sigmoid units.

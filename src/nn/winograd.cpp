@@ -2,197 +2,124 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
+
+#include "nn/winograd_filters.hpp"
 
 namespace facedir {
+
 namespace {
 
-// Along one axis, two outputs are Aᵀ[(G g) ⊙ (Bᵀ d)] for weights g and inputs d.
-struct ThreeTaps {
-  static constexpr int kStride = 1;
-  static constexpr int kBT[4][4] = {{1, 0, -1, 0}, {0, 1, 1, 0}, {0, -1, 1, 0}, {0, 1, 0, -1}};
-  static constexpr int kG[4][3] = {{2, 0, 0}, {1, 1, 1}, {1, -1, 1}, {0, 0, 2}};  // doubled
-  static constexpr int kAT[2][4] = {{1, 1, 1, 0}, {0, 1, -1, -1}};
-  static constexpr float kScale = 0.25F;  // undoes that, along both axes
-};
+// The products wrap around at 32 bits. Modulo 2³², dividing by the odd part of a filter's gain is a
+// multiplication, so only its even part has to fit beside the true sum.
+template <typename F>
+constexpr int kEvenGain = F::kGain & -F::kGain;
 
-// A 4x4 window of stride 2 is a 2x2 one on pixels that each hold four.
-struct TwoTaps {
-  static constexpr int kStride = 2;
-  static constexpr int kBT[3][3] = {{1, -1, 0}, {0, 1, 0}, {0, -1, 1}};
-  static constexpr int kG[3][2] = {{1, 0}, {1, 1}, {0, 1}};
-  static constexpr int kAT[2][3] = {{1, 1, 0}, {0, 1, 1}};
-  static constexpr float kScale = 1;
-};
-
-template <typename Filter>
-constexpr int kPoints = std::size(Filter::kG);
-
-// A square of runs of values.
-template <typename Value>
-struct Square {
-  Value* first;
-  std::ptrdiff_t down;
-  std::ptrdiff_t across;
-};
-
-// to = T from Tᵀ times `scale`, at each of `length` places, a multiple of 16. Unrolled, T's zeros
-// and ones cost nothing.
-template <const auto& kT, typename Isa, typename Value>
-FACEDIR_INLINE void transform_square(Square<const Value> from, Square<Value> to, int length,
-                                     Value scale = 1) {
-  constexpr int kOut = std::size(kT);
-  constexpr int kIn = std::size(kT[0]);
-  constexpr int kLanes = std::min<int>(4 * Isa::kLanes / sizeof(Value), kRowPadding);
-  using Vector = typename VectorOf<Value, kLanes>::Type;
-  const auto combine = [](int row, const Vector(&terms)[kIn], Vector& sum) {
-    bool is_first = true;
-#pragma GCC unroll 4
-    for (int k = 0; k < kIn; ++k) {
-      if (kT[row][k] == 0) continue;
-      const Vector term = terms[k] * static_cast<Value>(kT[row][k]);
-      sum = is_first ? term : sum + term;
-      is_first = false;
-    }
-  };
-  for (int at = 0; at < length; at += kLanes) {
-    Vector half[kOut][kIn] = {};
-#pragma GCC unroll 4
-    for (int y = 0; y < kIn; ++y) {
-      Vector line[kIn];
-#pragma GCC unroll 4
-      for (int x = 0; x < kIn; ++x)
-        line[x] = load<Vector>(from.first + y * from.down + x * from.across + at);
-#pragma GCC unroll 4
-      for (int x = 0; x < kOut; ++x) combine(x, line, half[x][y]);
-    }
-#pragma GCC unroll 16
-    for (int place = 0; place < kOut * kOut; ++place) {
-      Vector sum{};
-      combine(place / kOut, half[place % kOut], sum);
-      store(to.first + place / kOut * to.down + place % kOut * to.across + at, sum * scale);
-    }
-  }
-}
-
-// The same on a window whose pixels are `pixel` values and whose lines are `line` values apart. The
-// results for one product follow each other, and are `pitch` values from the next product's.
-template <typename Filter, const auto& kT, typename Isa>
-FACEDIR_INLINE void transform_window(const std::int16_t* window, int pixel, std::ptrdiff_t line,
-                                     std::int16_t* to, std::ptrdiff_t pitch) {
-  const int length = Filter::kStride * pixel;
-  for (int phase = 0; phase < Filter::kStride; ++phase) {
-    transform_square<kT, Isa, std::int16_t>({window + phase * line, Filter::kStride * line, length},
-                                            {to + phase * length, kPoints<Filter> * pitch, pitch},
-                                            length);
-  }
-}
-
-template <typename Filter>
-Words32 transformed_weights(const Words32& weights, int size) {
-  const auto pixel_rows = static_cast<int>(weights.rows()) / (size * size);
-  const int rows = Filter::kStride * Filter::kStride * pixel_rows;
-  const auto row = 2 * static_cast<int>(weights.cols());  // values
-  Words32 result(kPoints<Filter> * kPoints<Filter> * rows, weights.cols());
-  vectorised([&]<typename Isa>(Isa /*isa*/) {
-    transform_window<Filter, Filter::kG, Isa>(
-        reinterpret_cast<const std::int16_t*>(weights.data()), pixel_rows * row,
-        std::ptrdiff_t{size} * pixel_rows * row, reinterpret_cast<std::int16_t*>(result.data()),
-        std::ptrdiff_t{rows} * row);
-  });
-  return result;
-}
-
-// The top left pixel of a tile, counted through all examples. Along an odd side the last two tiles
-// overlap.
-int corner_of(int tile, Shape shape) {
-  const int across = (shape.width + 1) / 2;
-  const int down = (shape.height + 1) / 2;
-  return tile / across / down * shape.pixels() +
-         std::min(tile / across % down * 2, shape.height - 2) * shape.width +
-         std::min(tile % across * 2, shape.width - 2);
+constexpr std::uint32_t modular_inverse(std::uint32_t odd) {
+  std::uint32_t inverse = odd;
+  while (odd * inverse != 1) inverse *= 2 - odd * inverse;  // Newton's method
+  return inverse;
 }
 
 }  // namespace
 
-bool WinogradLayer::suits(Window window, int channels) {
-  constexpr int kMostChannels = 1024;  // so that no 32-bit sum can overflow
-  return channels % kRowPadding == 0 && channels <= kMostChannels &&
-         ((window.size == 3 && window.stride == 1) || (window.size == 4 && window.stride == 2));
+bool WinogradLayer::suits(Window window, int channels, int side) {
+  const std::int64_t largest_sum = std::int64_t{255} * 127 * window.size * window.size * channels;
+  const int gain = side == 4 ? kEvenGain<Filter<4, 3>> : kEvenGain<Filter<2, 3>>;
+  return has_filter(window, channels) && largest_sum * (window.stride == 1 ? gain : 4) < INT32_MAX;
 }
 
-WinogradLayer::WinogradLayer(Window window, int channels, const Words32& weights)
-    : stride_(window.stride),
-      weights_(stride_ == 1 ? transformed_weights<ThreeTaps>(weights, window.size)
-                            : transformed_weights<TwoTaps>(weights, window.size)),
-      taps_(ramp(stride_ * stride_ * channels / 2, 2)) {}
+template <typename Visit>
+void WinogradLayer::with_own_filter(Visit visit) const {
+  if (side_ == 4) return with_filter<4>(window_, visit);
+  with_filter<2>(window_, visit);
+}
+
+WinogradLayer::WinogradLayer(Window window, int channels, int side, const Words32& weights)
+    : window_(window), side_(side), taps_(ramp(window.stride * window.stride * channels / 2, 2)) {
+  with_own_filter([&]<typename F>(F /*filter*/) {
+    weights_.resize(kProducts<F> * std::ssize(taps_), weights.cols());
+    transform_weights<F>(reinterpret_cast<const std::int16_t*>(weights.data()), channels / 2,
+                         2 * static_cast<int>(weights.cols()),
+                         reinterpret_cast<std::int16_t*>(weights_.data()));
+  });
+}
 
 void WinogradLayer::run(Plane& below, const LayerOffsets& offsets, Plane& result,
                         const Epilogue& epilogue, Scratch& scratch) const {
-  if (stride_ == 1) return run_with<ThreeTaps>(below, offsets, result, epilogue, scratch);
-  run_with<TwoTaps>(below, offsets, result, epilogue, scratch);
+  with_own_filter(
+      [&]<typename F>(F /*filter*/) { run_with<F>(below, offsets, result, epilogue, scratch); });
 }
 
-template <typename Filter>
+template <typename F>
 void WinogradLayer::run_with(Plane& below, const LayerOffsets& offsets, Plane& result,
                              Epilogue epilogue, Scratch& scratch) const {
-  constexpr int kTiles = 24;  // at a time
-  constexpr int kProducts = kPoints<Filter> * kPoints<Filter>;
+  constexpr int kSide = kTileSide<F>;
+  constexpr int kPixels = kSide * kSide;
+  constexpr int kTiles = 48 / kSide;  // at a time
   // Each product has a spare row, or they would all compete for the same lines of the cache.
   constexpr int kProductPitch = (kTiles + 1) * kBlockColumns;
   const Shape shape = result.shape();
   const int terms = 2 * static_cast<int>(taps_.size());
   const int input_pitch = (kTiles + 1) * terms;
   scratch.inputs.resize(
-      std::max<std::size_t>(scratch.inputs.size(), std::size_t{kProducts} * input_pitch));
-  if (scratch.products.size() < kProducts * kProductPitch)
-    scratch.products.resize(kProducts * kProductPitch);
+      std::max<std::size_t>(scratch.inputs.size(), std::size_t{kProducts<F>} * input_pitch));
+  if (scratch.products.size() < kProducts<F> * kProductPitch)
+    scratch.products.resize(kProducts<F> * kProductPitch);
   std::int16_t* inputs = scratch.inputs.data();
-  float* products = scratch.products.data();
-  alignas(64) float sums[4 * kTiles * kBlockColumns];
+  std::uint32_t* products = scratch.products.data();
+  alignas(64) float sums[kPixels * kTiles * kBlockColumns];
   std::array<int, kTiles> rows{};
   std::array<int, kTiles> windows{};
-  std::array<int, 4 * kTiles> results{};
-  std::array<int, 4 * kTiles> shortcuts{};
+  std::array<int, kPixels * kTiles> results{};
+  std::array<int, kPixels * kTiles> shortcuts{};
   for (int tile = 0; tile < kTiles; ++tile) rows[tile] = tile * terms;
   epilogue.addend.rows = shortcuts;
 
-  const int tiles = result.examples() * ((shape.height + 1) / 2) * ((shape.width + 1) / 2);
+  const int tiles = result.examples() * tile_count(shape, kSide);
   const auto columns = static_cast<int>(weights_.cols());
   for (int first = 0; first < tiles; first += kTiles) {
     const int count = std::min(kTiles, tiles - first);
     for (int tile = 0; tile < count; ++tile) {
-      const int corner = corner_of(first + tile, shape);
+      const int corner = corner_of(first + tile, shape, kSide);
       windows[tile] = offsets.windows[corner];
-      for (int part = 0; part < 4; ++part) {
-        const int pixel = corner + part / 2 * shape.width + part % 2;
-        results[4 * tile + part] = offsets.results[pixel];
-        if (!offsets.shortcuts.empty()) shortcuts[4 * tile + part] = offsets.shortcuts[pixel];
+      for (int part = 0; part < kPixels; ++part) {
+        const int pixel = corner + part / kSide * shape.width + part % kSide;
+        results[kPixels * tile + part] = offsets.results[pixel];
+        if (!offsets.shortcuts.empty()) shortcuts[kPixels * tile + part] = offsets.shortcuts[pixel];
       }
     }
     vectorised([=, &windows, values = below.data<std::int16_t>(), pixel = below.depth(),
                 line = below.line()]<typename Isa>(Isa /*isa*/) {
       for (int tile = 0; tile < count; ++tile) {
-        transform_window<Filter, Filter::kBT, Isa>(values + windows[tile], pixel, line,
-                                                   inputs + tile * terms, input_pitch);
+        transform_window<F, F::kBT, Isa>(values + windows[tile], pixel, line, inputs + tile * terms,
+                                         input_pitch);
       }
     });
     for (int column = 0; column < columns; column += block_width(columns)) {
       const int width = std::min(block_width(columns), columns - column);
-      for (int product = 0; product < kProducts; ++product) {
+      for (int product = 0; product < kProducts<F>; ++product) {
         sum_block({inputs + product * input_pitch, rows, taps_, Number::int16},
                   packed(weights_, product * std::ssize(taps_)),
-                  {0, count, column, width, products + product * kProductPitch});
+                  {0, count, column, width,
+                   reinterpret_cast<float*>(products + product * kProductPitch), true});
       }
       vectorised([=, &sums]<typename Isa>(Isa /*isa*/) {
+        const auto to_float = []<typename Words>(Words& sum) {
+          constexpr std::uint32_t kInverse = modular_inverse(F::kGain / kEvenGain<F>);
+          const auto scaled = (typename Isa::Ints)(sum * kInverse);
+          sum = (Words)(__builtin_convertvector(scaled, typename Isa::Floats) *
+                        (1.0F / kEvenGain<F>));
+        };
         for (int tile = 0; tile < count; ++tile) {
-          transform_square<Filter::kAT, Isa, float>(
-              {products + tile * kBlockColumns, kPoints<Filter> * kProductPitch, kProductPitch},
-              {sums + 4 * tile * kBlockColumns, 2 * kBlockColumns, kBlockColumns}, width,
-              Filter::kScale);
+          transform_square<F::kAT, Isa>(
+              Square<std::uint32_t>{products + tile * kBlockColumns, kPoints<F> * kProductPitch,
+                                    kProductPitch},
+              Square<float>{sums + kPixels * tile * kBlockColumns, kSide * kBlockColumns,
+                            kBlockColumns},
+              width, to_float);
         }
       });
-      finish_block({0, 4 * count, column, width, sums}, epilogue, result.at(results));
+      finish_block({0, kPixels * count, column, width, sums}, epilogue, result.at(results));
     }
   }
 }

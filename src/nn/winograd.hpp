@@ -8,32 +8,37 @@
 
 namespace facedir {
 
-// A convolution of 8-bit values by Winograd's minimal filtering (Lavin and Gray, 2016), for
-// processors that multiply bytes no faster than 16-bit numbers. It makes 2x2 pixels at a time, with
-// 16 multiplications in place of 36 for a 3x3 window, and 36 in place of 64 for a 4x4 one of
-// stride 2. In whole numbers it gives the very sums of the plain product.
+// A convolution of 8-bit values by Winograd's tiles, for processors that multiply bytes no faster
+// than 16-bit numbers. It gives the very sums of the plain product, with as few as a quarter of the
+// multiplications.
 class WinogradLayer {
  public:
   struct Scratch {
     std::vector<std::int16_t> inputs;
-    Row products;
+    std::vector<std::uint32_t> products;
   };
 
-  static bool suits(Window window, int channels);
+  // Whether tiles of this `side`, 2 or 4, are exact for such a layer.
+  static bool suits(Window window, int channels, int side);
 
   // `weights` are packed for int16, and no larger than 127.
-  WinogradLayer(Window window, int channels, const Words32& weights);
+  WinogradLayer(Window window, int channels, int side, const Words32& weights);
 
-  // `result` must be at least 2x2 pixels.
+  // `result` must be no smaller than a tile.
   void run(Plane& below, const LayerOffsets& offsets, Plane& result, const Epilogue& epilogue,
            Scratch& scratch) const;
 
+  int side() const { return side_; }
+
  private:
-  template <typename Filter>
+  template <typename Visit>
+  void with_own_filter(Visit visit) const;
+  template <typename F>
   void run_with(Plane& below, const LayerOffsets& offsets, Plane& result, Epilogue epilogue,
                 Scratch& scratch) const;
 
-  int stride_;
+  Window window_;
+  int side_;
   Words32 weights_;        // those of one product after those of another
   std::vector<int> taps_;  // of one product
 };

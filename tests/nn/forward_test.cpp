@@ -116,7 +116,7 @@ TEST_CASE("Winograd's convolutions are exact, at any size and at the ends of the
   for (int trial = 0; trial < 40; ++trial) {
     CAPTURE(trial);
     const Window window{3 + trial % 2, 1 + trial % 2, random.below(3)};
-    Network network{{4 + random.below(14), 4 + random.below(14), 16 * (1 + random.below(2))}, {}};
+    Network network{{4 + random.below(24), 4 + random.below(24), 16 * (1 + random.below(2))}, {}};
     network.input_quantisation = {8, 1};
     network.add(1 + random.below(100), Activation::linear, window);
     const auto whole_up_to = [&](float most) {
@@ -125,7 +125,7 @@ TEST_CASE("Winograd's convolutions are exact, at any size and at the ends of the
     Matrix& weights = network.layers[0].weights;
     weights = Matrix::NullaryExpr(weights.rows(), weights.cols(), whole_up_to(127));
     const Matrix inputs = Matrix::NullaryExpr(2, network.input.size(), whole_up_to(255));
-    REQUIRE(WinogradLayer::suits(window, network.input.channels));
+    REQUIRE(WinogradLayer::suits(window, network.input.channels, 4));
     each_instruction_set([&] {
       ForwardPass::Scratch fast;
       ForwardPass::Scratch plain;
@@ -133,6 +133,25 @@ TEST_CASE("Winograd's convolutions are exact, at any size and at the ends of the
                 ForwardPass(network, Precision::fast).run(inputs.data(), network.input, 2, fast),
                 ForwardPass(network).run(inputs.data(), network.input, 2, plain)) == 0);
     });
+  }
+}
+
+TEST_CASE("the largest sums are right in layers as wide as each size of tile allows, and wider") {
+  for (const int channels : {112, 128, 1024, 2048}) {
+    for (const Window window : {Window{3, 1, 0}, Window{4, 2, 0}}) {
+      CAPTURE(channels);
+      Network network{{18, 18, channels}, {}};
+      network.input_quantisation = {8, 1};
+      network.add(2, Activation::linear, window);
+      network.layers[0].weights.rowwise() = Eigen::RowVector2f(127, -127);
+      const Matrix inputs = Matrix::Constant(1, network.input.size(), 255);
+      const auto sum = static_cast<float>(255 * 127 * network.layers[0].inputs());
+      each_instruction_set([&] {
+        const Matrix outputs = ForwardPass(network, Precision::fast).run(inputs);
+        CHECK((outputs.array().abs() == sum).all());
+        CHECK(outputs(0, 1) < 0);
+      });
+    }
   }
 }
 

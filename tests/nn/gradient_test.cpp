@@ -114,6 +114,37 @@ TEST_CASE("gradients through skip connections match numerical ones, with every i
   });
 }
 
+TEST_CASE("Winograd's tiles give the gradients of plain products, with every instruction set") {
+  Random random(26);
+  Network network{{8, 16, 1}, {}};
+  network.add(16, Activation::linear, {3, 1, 1}).add(16, Activation::linear, {3, 1, 1}, {{}, 1});
+  network.add(32, Activation::linear, {4, 2, 1}).add(5, Activation::linear, {3, 1, 1});
+  network.add(70, Activation::linear, {4, 2, 1}, {.input = 2}).add(2, Activation::linear);
+  randomise(network, 0.2F, random);
+  const Objective objective = objective_for(Loss::squared_error, Activation::linear);
+  const Batch batch{random_matrix(7, network.input.size(), random, -1),
+                    random_matrix(7, network.output_size(), random)};
+  each_instruction_set([&] {
+    for (const bool normalise : {false, true}) {
+      TrainingNetwork model(network, normalise);
+      REQUIRE(std::ranges::count_if(model.winograd, [](const auto& is) { return !!is; }) == 4);
+      std::vector<LayerGradient> tiled;
+      BatchGradient twice;
+      for (int run = 0; run < 2; ++run) twice.compute(model, batch, objective, tiled);
+      for (std::size_t index = 0; index < tiled.size(); ++index) {
+        model.winograd[index].reset();
+        model.repack(index);
+      }
+      std::vector<LayerGradient> plain;
+      BatchGradient().compute(model, batch, objective, plain);
+      for (std::size_t index = 0; index < tiled.size(); ++index) {
+        CHECK((tiled[index].weights - plain[index].weights).norm() <
+              1e-4 * plain[index].weights.norm());
+      }
+    }
+  });
+}
+
 TEST_CASE("mixed precision gives the gradients of floats, for odd batches too") {
   Random random(25);
   Network network = small_graph(20, Activation::linear);
