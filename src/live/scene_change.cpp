@@ -45,7 +45,9 @@ bool SceneChange::update(const ImageView& frame) {
 
   changed_ = differing(now, before_);
   const float share = changed_.mean();
-  if (share < std::max(kMuchChange, 2.5F * std::exchange(last_share_, share))) return false;
+  const float usual = std::ranges::max(last_shares_);
+  last_shares_ = {share, last_shares_[0], last_shares_[1]};
+  if (share < std::max(kMuchChange, 2.5F * usual)) return false;
   // A flash burns out detail, which only one of the two ways round can allow for.
   const Matrix one_way = differing(in_light_of(now, before_), before_);
   const Matrix other_way = differing(in_light_of(before_, now), now);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "image/image_view.hpp"
@@ -34,7 +35,8 @@ class SceneChange {
   Matrix marked_;
   Matrix changed_;  // 0 or 1
   Point cells_per_pixel_;
-  float last_share_ = 0;
+  // Of changed cells in the last frames: several, since cameras and converters repeat frames.
+  std::array<float, 3> last_shares_{};
 };
 
 }  // namespace facedir

@@ -107,6 +107,20 @@ TEST_CASE("a cut starts new ids; a turn, a blank or a change of light does not")
   for (int number = 2; number <= 6; ++number) CHECK(id_after("straight", number, 1) == number - 1);
 }
 
+TEST_CASE("a brisk movement is abrupt only as it starts, even if the video repeats frames") {
+  for (const int repeats : {1, 2, 3}) {
+    CAPTURE(repeats);
+    SceneChange change;
+    int abrupt = 0;
+    for (int frame = 0; frame < 6 * repeats; ++frame) {
+      const Point at{frame / repeats % 2 == 0 ? 60.0F : 95.0F, 60};
+      abrupt +=
+          static_cast<int>(change.update(Canvas(160, 120).add_head("straight", at, 1.6F).view()));
+    }
+    CHECK(abrupt == 1);
+  }
+}
+
 TEST_CASE("any run of sizes and times gives finite answers") {
   Random random(21);
   VideoPipeline pipeline(built_in_recogniser());
