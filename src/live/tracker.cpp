@@ -88,18 +88,25 @@ void Tracker::rescale(Point factors) {
 }
 
 // After an abrupt change: has the video cut away from this face? It has if the face's place looks
-// different, and either the surroundings do too or it is another head than a turn would explain.
+// different, and either the surroundings do too, or head and clothes differ more than a turn would
+// explain. The weights are fitted to pairs of pictures of one person, and of two in one chair.
 bool Tracker::is_cut_from(const ImageView& frame, const Identities::Track& track) {
   if (change_.share_within(track.box) < 0.2F) return false;
-  const float with_hair = 1.8F * track.box.size();
-  const float around = change_.share_outside(Box::around(track.box.centre(), with_hair, with_hair));
+  const Point centre = track.box.centre();
+  const float size = track.box.size();
+  const float around = change_.share_outside(Box::around(centre, 1.8F * size, 1.8F * size));
   if (around > 0.4F) return true;
   const Head* head = with_id(heads_, track.id);
-  const std::optional<Pose> pose = follow(frame, track);
-  if (!pose || head == nullptr) return false;
-  const float turn = degrees_between(pose->rotation, head->pose);
-  const float likeness = change_.likeness(track.box, pose->box) - 0.4F * around;
-  return turn < 25 && likeness < (turn < 14 ? 0.81F : 0.61F);
+  const std::optional<Pose> first = follow(frame, track);
+  if (!first || head == nullptr) return false;
+  const PoseEstimator& estimator = recogniser_.locator()->estimator();
+  const Pose pose = estimator.look(frame, first->box, {estimator.turns_for(first->rotation)},
+                                   scratch_.locator.pose);
+  const float unlikeness = 1 - change_.likeness(track.box, pose.box);
+  const float clothes =
+      change_.share_within(Box::around(centre + Point{0, 1.3F * size}, 2.4F * size, size));
+  const float turn = degrees_between(pose.rotation, head->pose);
+  return turn < 30 && unlikeness + 0.4F * around + 0.35F * clothes - 0.004F * turn > 0.32F;
 }
 
 std::vector<Detection> Tracker::update(const ImageView& frame, double time) {

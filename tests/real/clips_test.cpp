@@ -53,7 +53,8 @@ TEST_CASE("cuts between people who sit in one place in one room start new ids") 
   for (const auto& [person, picture] : people) frames.insert(frames.end(), 10, picture);
   const TempFolder folder;
   const auto rows = classify_video(write_clip(folder / "cuts.mp4", frames)).rows();
-  CHECK(rows.back()["face"] >= people.size() - 4);
+  MESSAGE(rows.back()["face"], " cuts seen between ", people.size(), " people");
+  CHECK(rows.back()["face"] >= people.size() - 3);
 }
 
 TEST_CASE("two people who lean to their right shoulders each make that one gesture") {
