@@ -112,10 +112,17 @@ void pictures_section() {
 
 void video_section() {
   print_heading("Commands on video, whole process");
-  const std::string large = clip({1920, 1080}, 600);
-  compare_processes("`classify`, 600 frames of 1080p", 3,
-                    {"facedir", "classify", large, "--format", "jsonl"}, "only decoding",
-                    {peer_program("bare_decode").value(), large});
+  const auto compare_decoding = [](const std::string& what, const std::string& file) {
+    compare_processes(what, 3, {"facedir", "classify", file, "--format", "jsonl"}, "only decoding",
+                      {peer_program("bare_decode").value(), file});
+  };
+  compare_decoding("`classify`, 600 frames of 1080p", clip({1920, 1080}, 600));
+  if (const std::optional<std::string> real = webcam_clip()) {
+    const std::string enlarged = work_folder() / "enlarged.mp4";
+    output_of({"ffmpeg", "-i", *real, "-vf", "scale=1920:-2,crop=1920:1080,setsar=1", "-frames:v",
+               "600", "-preset", "veryfast", enlarged});
+    compare_decoding("the same on the real clip", enlarged);
+  }
   const std::string usual = clip({640, 480}, 900);
   compare_processes("`webcam --events`, 900 frames of 640x480", 3,
                     {"facedir", "webcam", usual, "--no-window", "--events"}, "only decoding",

@@ -33,7 +33,8 @@ std::string shown(double seconds);
 
 // Inputs, made once in a folder that is removed at the end.
 Path work_folder();
-Path data_folder();  // $FACEDIR_DATA, or datasets/
+Path data_folder();                        // $FACEDIR_DATA, or datasets/
+std::optional<std::string> webcam_clip();  // a real one, if it is there
 std::optional<std::string> peer_program(const std::string& name);
 std::optional<std::string> peer_model(const std::string& name);
 

@@ -4,8 +4,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/names.hpp"
+#include "data/dataset.hpp"
 #include "data/model_file.hpp"
 #include "harness.hpp"
+#include "media/picture.hpp"
 #include "model/model.hpp"
 #include "nn/batch_learner.hpp"
 #include "nn/forward.hpp"
@@ -105,26 +107,47 @@ void time_training_step(const Network& network) {
   print_comparison("its training step with AdamW, per example", ours, "PyTorch", torch);
 }
 
+std::vector<cv::Mat> scenes(cv::Size size) {
+  std::vector<cv::Mat> pictures;
+  for (int number = 0; number < 20; ++number) pictures.push_back(scene(size, number));
+  return pictures;
+}
+
+// Every tenth picture of Pointing'04's test people, in all their poses, if that set is there.
+std::vector<cv::Mat> small_portraits() {
+  std::vector<cv::Mat> pictures;
+  if (!exists(data_folder() / "pointing04")) return pictures;
+  int count = 0;
+  const Dataset rows = load_dataset(data_folder() / "faces.csv").only(Part::test);
+  for (const Sample& row : rows.samples) {
+    if (row.set != "pointing04" || count++ % 10 != 0) continue;
+    cv::resize(read_picture(row.path, {.colour = true}).pixels, pictures.emplace_back(), {160, 120},
+               0, 0, cv::INTER_AREA);
+  }
+  return pictures;
+}
+
 void time_library() {
   const std::string peer_name = "YuNet 2023 at 160x128 and one FSA-Net, ONNX Runtime";
   const Seconds peer =
       runtime_time({peer_model("yunet_s_dynamic.onnx"), peer_model("fsanet-1x1-iter-688590.onnx")});
-  const auto time_stills = [](const Detector& detector, cv::Size size) {
-    std::vector<cv::Mat> pictures;
-    for (int number = 0; number < 20; ++number) pictures.push_back(scene(size, number));
+  const auto time_stills = [](const Detector& detector, const std::vector<cv::Mat>& pictures) {
     return time_of(15,
                    [&] {
                      for (const cv::Mat& picture : pictures) detector.detect(picture);
                    }) /
-           20;
+           static_cast<double>(pictures.size());
   };
   const Detector general;
-  print_comparison("`Detector::detect`, 160x120", time_stills(general, {160, 120}), peer_name,
-                   peer);
+  const std::vector<cv::Mat> small = scenes({160, 120});
+  print_comparison("`Detector::detect`, 160x120", time_stills(general, small), peer_name, peer);
+  if (const std::vector<cv::Mat> real = small_portraits(); !real.empty()) {
+    print_comparison("the same on real portraits", time_stills(general, real), peer_name, peer);
+  }
   print_figure("`Detector::detect`, 640x480, faces down to 16 pixels",
-               shown(time_stills(general, {640, 480})));
+               shown(time_stills(general, scenes({640, 480}))));
   print_figure("`Detector::detect` with `classic`, 160x120",
-               shown(time_stills(Detector("classic"), {160, 120})));
+               shown(time_stills(Detector("classic"), small)));
 
   const cv::Mat wide = scene({700, 480}, 1);
   VideoTracker tracker(general);
