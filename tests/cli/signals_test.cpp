@@ -151,8 +151,7 @@ TEST_CASE("kill -9 in the middle of each kind of write leaves the earlier file w
     const TempFolder folder;
     Words arguments{folder.path(), ""};
     arguments.insert(arguments.end(), words.begin(), words.end());
-    const std::string run =
-        R"(cd "$1" && LD_PRELOAD=$2 ASAN_OPTIONS=verify_asan_link_order=0 exec facedir "${@:3}")";
+    const std::string run = R"(cd "$1" && LD_PRELOAD=$2 exec facedir "${@:3}")";
     const auto sums = [&] {
       return shell(R"(cd "$1" && find . -type f ! -name '.*' | sort | xargs md5sum)",
                    {folder.path()})

@@ -24,8 +24,8 @@ Words quick_keys(const std::string& clip, const std::string& keys) {
 }
 
 Words with_mock_uinput(Words more) {
-  more.insert(more.end(), {"WAYLAND_DISPLAY=none", "ASAN_OPTIONS=verify_asan_link_order=0",
-                           "LD_PRELOAD=" FACEDIR_BUILD "/tests/libmock_uinput.so"});
+  more.insert(more.end(),
+              {"WAYLAND_DISPLAY=none", "LD_PRELOAD=" FACEDIR_BUILD "/tests/libmock_uinput.so"});
   return more;
 }
 
