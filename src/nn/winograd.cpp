@@ -20,23 +20,23 @@ constexpr std::uint32_t modular_inverse(std::uint32_t odd) {
   return inverse;
 }
 
+void with_tile_filter(Window window, int side, auto visit) {
+  if (side == 4) return with_filter<4>(window, visit);
+  with_filter<2>(window, visit);
+}
+
 }  // namespace
 
 bool WinogradLayer::suits(Window window, int channels, int side) {
   const std::int64_t largest_sum = std::int64_t{255} * 127 * window.size * window.size * channels;
-  const int gain = side == 4 ? kEvenGain<Filter<4, 3>> : kEvenGain<Filter<2, 3>>;
-  return has_filter(window, channels) && largest_sum * (window.stride == 1 ? gain : 4) < INT32_MAX;
-}
-
-template <typename Visit>
-void WinogradLayer::with_own_filter(Visit visit) const {
-  if (side_ == 4) return with_filter<4>(window_, visit);
-  with_filter<2>(window_, visit);
+  int gain = 0;
+  with_tile_filter(window, side, [&]<typename F>(F /*filter*/) { gain = kEvenGain<F>; });
+  return has_filter(window, channels) && largest_sum * gain < INT32_MAX;
 }
 
 WinogradLayer::WinogradLayer(Window window, int channels, int side, const Words32& weights)
     : window_(window), side_(side), taps_(ramp(window.stride * window.stride * channels / 2, 2)) {
-  with_own_filter([&]<typename F>(F /*filter*/) {
+  with_tile_filter(window_, side_, [&]<typename F>(F /*filter*/) {
     weights_.resize(kProducts<F> * std::ssize(taps_), weights.cols());
     transform_weights<F>(reinterpret_cast<const std::int16_t*>(weights.data()), channels / 2,
                          2 * static_cast<int>(weights.cols()),
@@ -46,8 +46,9 @@ WinogradLayer::WinogradLayer(Window window, int channels, int side, const Words3
 
 void WinogradLayer::run(Plane& below, const LayerOffsets& offsets, Plane& result,
                         const Epilogue& epilogue, Scratch& scratch) const {
-  with_own_filter(
-      [&]<typename F>(F /*filter*/) { run_with<F>(below, offsets, result, epilogue, scratch); });
+  with_tile_filter(window_, side_, [&]<typename F>(F /*filter*/) {
+    run_with<F>(below, offsets, result, epilogue, scratch);
+  });
 }
 
 template <typename F>

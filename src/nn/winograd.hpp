@@ -31,8 +31,6 @@ class WinogradLayer {
   int side() const { return side_; }
 
  private:
-  template <typename Visit>
-  void with_own_filter(Visit visit) const;
   template <typename F>
   void run_with(Plane& below, const LayerOffsets& offsets, Plane& result, Epilogue epilogue,
                 Scratch& scratch) const;
