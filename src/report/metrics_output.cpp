@@ -28,6 +28,10 @@ nlohmann::ordered_json interval_json(int part, int total) {
   return {rounded(low, 6), rounded(high, 6)};
 }
 
+nlohmann::ordered_json box_json(Box box) {
+  return {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1), rounded(box.height, 1)};
+}
+
 nlohmann::ordered_json false_json(const FalseTally& tally) {
   return {{"pictures", tally.pictures},
           {"with_false_face", tally.with_false_face},
@@ -187,8 +191,11 @@ std::string metrics_text(const Metrics& metrics) {
   if (!misread.empty()) text += "\nmisread\n";
   for (std::size_t index = 0; index < std::min(misread.size(), kListed); ++index) {
     const Outcome& outcome = *misread[index];
-    text +=
-        printable(fmt::format("  {}: {}", outcome.sample.path.string(), outcome.verdict())) + '\n';
+    const auto& box = outcome.sample.box;
+    const std::string place = box ? fmt::format(" at {:.0f},{:.0f}", box->x, box->y) : "";
+    text += printable(
+                fmt::format("  {}{}: {}", outcome.sample.path.string(), place, outcome.verdict())) +
+            '\n';
   }
   if (misread.size() > kListed) {
     text += fmt::format("  and {} more; --format json lists them all\n", misread.size() - kListed);
@@ -209,10 +216,7 @@ nlohmann::ordered_json metrics_json(const Metrics& metrics) {
     auto& boxes = entry["boxes"] = nlohmann::ordered_json::array();
     for (const auto& [sample, found, error] : metrics.false_faces) {
       for (const Box box : found) {
-        boxes.push_back({{"source", sample.path.string()},
-                         {"box",
-                          {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1),
-                           rounded(box.height, 1)}}});
+        boxes.push_back({{"source", sample.path.string()}, {"box", box_json(box)}});
       }
     }
   }
@@ -226,6 +230,7 @@ nlohmann::ordered_json metrics_json(const Metrics& metrics) {
   auto& misread = report["misread"] = nlohmann::ordered_json::array();
   for (const Outcome* outcome : metrics.misread()) {
     misread.push_back({{"source", outcome->sample.path.string()},
+                       {"box", outcome->sample.box ? box_json(*outcome->sample.box) : nullptr},
                        {"label", outcome->sample.label},
                        {"answer", outcome->answer()},
                        {"confidence", nullptr}});

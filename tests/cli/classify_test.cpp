@@ -147,6 +147,8 @@ TEST_CASE("eval counts every face of a table that has them all, and what is none
   CHECK(figures["per_group"]["one"]["found"] == 1);
   CHECK(figures["per_group"]["two"]["found"] == 0);
   CHECK(figures["false_faces"]["count"] == 1);
+  CHECK(figures["misread"][0]["box"].get<std::vector<int>>() == std::vector{170, 10, 40, 40});
+  CHECK_HAS(facedir({"eval", table}).out, "a.png at 170,10: no face");
   const auto faceless =
       facedir({"eval", folder.write("none.csv", "path\na.png\n"), "--format", "json"}).json();
   CHECK(faceless["false_faces"]["count"] == 3);
