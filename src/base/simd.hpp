@@ -25,9 +25,9 @@
 namespace facedir {
 
 // `baseline` is SSE2, NEON or WebAssembly's SIMD. AVX-512 counts only with VNNI.
-enum class InstructionSet { baseline, avx2, avx512, avx512_bf16 };
+enum class InstructionSet { baseline, avx2, avx512, avx512_bf16, amx };
 constexpr auto names_of(InstructionSet /*tag*/) {
-  return std::array{"baseline", "avx2", "avx512", "avx512-bf16"};
+  return std::array{"baseline", "avx2", "avx512", "avx512-bf16", "amx"};
 }
 
 inline InstructionSet widest_instruction_set() {
@@ -38,8 +38,14 @@ inline InstructionSet widest_instruction_set() {
       !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq")) {
     return InstructionSet::avx2;
   }
-  return __builtin_cpu_supports("avx512bf16") ? InstructionSet::avx512_bf16
-                                              : InstructionSet::avx512;
+  if (!__builtin_cpu_supports("avx512bf16")) return InstructionSet::avx512;
+  // Clang before 19 has no names for these: AMX's tiles, and their bfloat16s and bytes.
+  constexpr unsigned kAmx = 1U << 24U | 1U << 22U | 1U << 25U;
+  unsigned leaf = 7;
+  unsigned subleaf = 0;
+  unsigned features = 0;
+  __asm__("cpuid" : "+a"(leaf), "+c"(subleaf), "=d"(features) : : "rbx");
+  return (features & kAmx) == kAmx ? InstructionSet::amx : InstructionSet::avx512_bf16;
 #else
   return InstructionSet::baseline;
 #endif

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "nn/amx.hpp"
 #include "nn/instructions.hpp"
 
 namespace facedir {
@@ -160,6 +161,7 @@ void finish_block(const Block& block, const Epilogue& epilogue, const Scattered&
 }
 
 void multiply(Gathered left, Packed right, Scattered result, const Epilogue& epilogue) {
+  if (amx::try_multiply(left, right, result, epilogue)) return;
   constexpr int kBlockRows = 48;
   alignas(64) float sums[kBlockRows * kBlockColumns];
   const int rows = static_cast<int>(left.rows.size());

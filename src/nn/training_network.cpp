@@ -36,7 +36,7 @@ TrainingNetwork::TrainingNetwork(Network start, bool normalise, bool mixed_preci
     return layer.activation != Activation::relu && layer.activation != Activation::linear;
   });
   const bool is_mixed =
-      mixed_precision && !has_curves && instruction_set() == InstructionSet::avx512_bf16;
+      mixed_precision && !has_curves && instruction_set() >= InstructionSet::avx512_bf16;
   number = is_mixed ? Number::bfloat16 : Number::float32;
   for (Node node = 1; node <= network.last(); ++node) {
     const int units = network.layer(node).units();

@@ -24,6 +24,48 @@ TEST_CASE("products of any shape equal Eigen's, with every instruction set") {
   });
 }
 
+// Whole numbers this small are exact in every type, and so are their sums.
+TEST_CASE("bytes and bfloat16s multiply exactly, from windows and from transposed matrices") {
+  Random random(26);
+  for (int trial = 0; trial < 120; ++trial) {
+    CAPTURE(trial);
+    const Number number = trial % 2 == 0 ? Number::uint8 : Number::bfloat16;
+    const int group = per_word(number);
+    const bool is_transposed = trial % 3 == 0;
+    const int run = is_transposed ? 1 : 1 + random.below(40);  // words that lie side by side
+    std::vector<int> rows =
+        ramp(is_transposed ? 16 * (1 + random.below(5)) : 1 + random.below(80), group);
+    if (!is_transposed) std::ranges::generate(rows, [&] { return random.below(500); });
+    std::vector<int> columns(static_cast<std::size_t>(run) * (is_transposed ? 8 : 1) *
+                             (1 + random.below(9)));
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      columns[at] = at % run == 0 ? random.below(500) : columns[at - 1] + group;
+    }
+    const Matrix values = random_matrix(1, 1200, random, 0, 255).array().rint();
+    const Matrix weights = random_matrix(group * static_cast<int>(columns.size()),
+                                         kRowPadding * (1 + random.below(7)), random, -40, 40)
+                               .array()
+                               .rint();
+    const Matrix left =
+        Matrix::NullaryExpr(std::ssize(rows), weights.rows(), [&](auto row, auto term) {
+          return values(rows[row] + columns[term / group] + term % group);
+        });
+    Plane plane;
+    plane.reset({1, 1200, 1}, 0, 1, 1, number);
+    plane.fill(values.data(), {8, 1});
+    Words32 words;
+    pack(weights, group, number, words);
+    each_instruction_set([&] {
+      if (instruction_set() < (group == 4 ? InstructionSet::avx512 : InstructionSet::avx512_bf16))
+        return;
+      Matrix result(left.rows(), weights.cols());
+      multiply({plane.data(), rows, columns, number}, packed(words),
+               {result.data(), ramp(result.rows(), result.cols())});
+      CHECK(largest_gap(result, left.lazyProduct(weights)) == 0);
+    });
+  }
+}
+
 TEST_CASE("the vectorised exponential and logarithm are as close as they say") {
   Random random(21);
   for (int trial = 0; trial < 2000; ++trial) {

@@ -70,10 +70,11 @@ void time_pose_pass(const Network& network) {
                    runtime_time({exported}));
   for (const auto& [name, limit] : {std::pair{"floats", processor_limit<float>()},
                                     {"whole numbers", processor_limit<std::uint8_t>()}}) {
-    print_comparison("", ours,
-                     fmt::format("the limit for {} with {}, {:.0f} G multiply-adds/s", name,
-                                 name_of(instruction_set()), limit / 1e9),
-                     static_cast<double>(network.multiply_adds()) / limit);
+    print_comparison(
+        "", ours,
+        fmt::format("the limit for {} with {}, {:.0f} G multiply-adds/s", name,
+                    name_of(std::min(instruction_set(), InstructionSet::avx512)), limit / 1e9),
+        static_cast<double>(network.multiply_adds()) / limit);
   }
 }
 
