@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <climits>
 #include <csignal>
 
 #include "support/loopback.hpp"
@@ -71,6 +72,9 @@ class HeldPipe {
   HeldPipe& operator=(const HeldPipe&) = delete;
   ~HeldPipe() { close(descriptor_); }
 
+  // From now on one write fills it.
+  void shrink() const { REQUIRE(fcntl(descriptor_, F_SETPIPE_SZ, PIPE_BUF) > 0); }
+
   bool is_full() const {
     pollfd pipe{descriptor_, POLLOUT, 0};
     return poll(&pipe, 1, 0) == 0;
@@ -103,6 +107,8 @@ TEST_CASE("a silent pipe does not outlast a signal, and what came through it is 
 TEST_CASE("a reader that is stuck does not outlast a signal") {
   const TempFolder folder;
   const HeldPipe pipe(folder / "out", "");
+  // The first batch of rows takes two writes, so a full pipe means that the second is waiting.
+  pipe.shrink();
   const std::string clip = write_clip(folder / "clip.mp4", act_out({{"left", 500}}));
   Process program(shell_command(
       R"(exec facedir webcam "$1" --model classic --format jsonl --record "$2" > "$3")",
