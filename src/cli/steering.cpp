@@ -44,11 +44,13 @@ VideoOptions Steering::prepare(const Model& model, VideoOptions video) {
     control_.dwell = *dwell_click_;
     control_.bindings.try_emplace(kDwellTrigger, Action{Action::Kind::click, "click"});
   }
+  video = control_.completed(std::move(video), model);
   if (!udp_address_.empty()) {
     if (model.kind != ModelKind::pose) throw UsageError("--udp needs angles, as general gives");
     sender_.emplace(udp_address_, signs_);
+    video.tracker.is_thrifty = false;  // opentrack has filters of its own
   }
-  return control_.completed(std::move(video), model);
+  return video;
 }
 
 void Steering::start(VideoPipeline& pipeline) {

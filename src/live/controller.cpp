@@ -9,6 +9,7 @@ namespace facedir {
 
 VideoOptions ControlOptions::completed(VideoOptions video, const Model& model) const {
   video.events = events_for(bindings, model, video.events);
+  video.tracker.is_thrifty = pointer || !bindings.empty();  // steering goes on for hours
   if (!pointer) {
     if (bindings.contains(kDwellTrigger) && std::ranges::count(model.classes, kDwellTrigger) == 0) {
       throw UsageError("a dwell click needs --pointer");

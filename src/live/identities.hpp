@@ -37,6 +37,7 @@ class Identities {
   }
 
   const std::vector<Track>& tracks() const { return tracks_; }
+  double time() const { return time_; }
 
  private:
   void observe(Track& track, Box box) const;

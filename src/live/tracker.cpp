@@ -43,7 +43,10 @@ std::optional<Pose> Tracker::follow(const ImageView& frame, const Identities::Tr
   const Head* head = with_id(heads_, track.id);
   const int turns = head != nullptr ? estimator.turns_for(head->pose) : 0;
   const Box box = identities_.expected_box(track);
-  Pose pose = estimator.look(frame, box, {turns}, scratch_.locator.pose);
+  Pose pose = options_.is_thrifty && head != nullptr && turns == 0
+                  ? filters_[track.id].rest.look(estimator, frame, box, identities_.time(),
+                                                 scratch_.locator.pose)
+                  : estimator.look(frame, box, {turns}, scratch_.locator.pose);
   if (overlap(box, pose.box) < 0.7F) {  // it moved fast
     pose = estimator.look(frame, pose.box, {turns}, scratch_.locator.pose);
   }

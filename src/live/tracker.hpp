@@ -9,6 +9,7 @@
 #include "live/face_flow.hpp"
 #include "live/head.hpp"
 #include "live/identities.hpp"
+#include "live/resting_look.hpp"
 #include "live/scene_change.hpp"
 #include "live/smoothing.hpp"
 
@@ -20,6 +21,7 @@ struct TrackerOptions {
   bool flow = false;  // measure Head::flow
   // Search whenever something changes beside the known faces, so that a log has arrivals on time.
   bool is_eager = false;
+  bool is_thrifty = false;  // a resting head may keep its pose for a few frames
 };
 
 // Follows faces through the frames of one video. Each is found again from its last box by the pose
@@ -49,6 +51,7 @@ class Tracker {
   struct Filters {
     RotationSmoother smoother;
     FaceFlow flow;
+    RestingLook rest;
   };
 
   Detection describe(const ImageView& frame, Pose pose, int id);

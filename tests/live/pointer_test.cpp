@@ -18,6 +18,28 @@ TEST_CASE("the pointer starts in the middle, and noise and speech leave it there
   CHECK(user.input.pointer.y > kMiddle.y + 20);
 }
 
+TEST_CASE("a resting head spares the network, but never for long, and no turn is missed") {
+  Puppet head = small_puppet();
+  head.noise = 1;
+  Tracker plain(steering_recogniser());
+  Tracker thrifty(steering_recogniser(), {.is_thrifty = true});
+  Rotation last = Rotation::Zero();
+  int repeats = 0;
+  int run = 0;
+  for (int frame = 0; frame < 90; ++frame) {
+    const bool is_turning = frame >= 60;
+    const ImageView view = head.show({is_turning ? 1.5F * static_cast<float>(frame - 59) : 0});
+    plain.update(view, frame / 30.0);
+    thrifty.update(view, frame / 30.0);
+    const Rotation pose = thrifty.heads().at(0).pose;
+    CHECK(degrees_between(pose, plain.heads().at(0).pose) < 3);
+    run = std::exchange(last, pose) == pose ? run + 1 : 0;
+    CHECK(run <= (is_turning ? 0 : 3));
+    repeats += static_cast<int>(run > 0);
+  }
+  CHECK(repeats > 30);
+}
+
 // Pose and flow both tell the truth.
 struct IdealPointer {
   HeadMotion motion;

@@ -123,18 +123,26 @@ std::pair<double, double> cost_of_steering(const std::string& clip, bool is_pipe
   return {user + system, kilobytes / 1024};
 }
 
-void measure_cost(const Recogniser& recogniser) {
-  constexpr int kSeconds = 30;
-  const std::string clip =
-      wandering_clip(puppets(recogniser, {640, 480}).front(), {640, 480}, kSeconds);
+void print_share_of_core(const std::string& what, const std::string& clip) {
   const double steering = cost_of_steering(clip, false).first;
   const std::unique_ptr<Source> source = open_source(clip, {.paced = true});
   const std::clock_t start = std::clock();
   for (Frame frame; source->read(frame) != Source::State::ended;) continue;
   const double decoding = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-  print_figure("640x480 at 30 frames/s, with pointer, gestures and indicator",
-               fmt::format("{:.1f}% of a core, beyond {:.1f}% for decoding",
-                           100 * (steering - decoding) / kSeconds, 100 * decoding / kSeconds));
+  print_figure(what, fmt::format("{:.1f}% of a core, beyond {:.1f}% for decoding",
+                                 100 * (steering - decoding) / source->elapsed(),
+                                 100 * decoding / source->elapsed()));
+}
+
+void measure_cost(const Recogniser& recogniser) {
+  print_share_of_core("640x480 at 30 frames/s, with pointer, gestures and indicator",
+                      wandering_clip(puppets(recogniser, {640, 480}).front(), {640, 480}, 30));
+  if (const std::optional<std::string> real = webcam_clip()) {
+    const std::string enlarged = work_folder() / "steering.mkv";
+    output_of({"ffmpeg", "-i", *real, "-vf", "scale=640:480,setsar=1,setpts=N/30/TB", "-r", "30",
+               "-an", "-preset", "superfast", enlarged});
+    print_share_of_core("the same on the real clip", enlarged);
+  }
   const Puppet small = puppets(recogniser, {320, 240}).front();
   const auto megabytes = [&](int seconds) {
     return cost_of_steering(wandering_clip(small, {320, 240}, seconds), true).second;
