@@ -82,7 +82,7 @@ class Collect : public Command {
       const std::optional<Prompts::Step> step = prompts.at(time);
       if (!step) return true;
       if (step->is_new) say(step->text);
-      const std::vector<Detection> faces = pipeline.update(view_of(frame.pixels), time).faces;
+      const std::vector<Detection> faces = pipeline.update(view_of(frame), time).faces;
       if (step->is_holding && !faces.empty() && prompts.keeps_frame(time)) {
         const Path home = folder_ / classes_[step->pose];
         make_folder(home);

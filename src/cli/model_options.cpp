@@ -4,6 +4,7 @@
 
 #include "cli/console.hpp"
 #include "data/model_file.hpp"
+#include "image/luma.hpp"
 #include "media/picture.hpp"
 #include "modules/modules.hpp"
 #include "system/pool.hpp"
@@ -17,7 +18,10 @@ OutsideFinder load_yunet(const Path& file) {
   const auto finders =
       std::make_shared<Pool<BoxFinder>>([file] { return yunet_module().open(file); });
   OutsideFinder finder = [finders](const ImageView& picture, float min_face) {
-    return finders->borrow()->find(to_grey(as_mat(picture)), min_face);
+    cv::Mat grey(picture.height, picture.width, CV_8U);
+    for (int y = 0; y < grey.rows; ++y)
+      make_grey(picture.row(y), picture.format, grey.cols, grey.ptr(y));
+    return finders->borrow()->find(grey, min_face);
   };
   try {
     // The wrong edition fails only on use.

@@ -18,7 +18,7 @@ void follow(Source& source, const Recogniser& recogniser, const VideoOptions& op
       if (state == Source::State::stalled) listener.on_stall();
       if (state == Source::State::damaged) listener.on_damage();
       if (state != Source::State::frame) continue;
-      const VideoUpdate& update = pipeline.update(view_of(frame.pixels), frame.moment.time);
+      const VideoUpdate& update = pipeline.update(view_of(frame), frame.moment.time);
       listener.on_frame(frame, whole(frame.pixels), update);
       listener.on_events(update.events);
     }

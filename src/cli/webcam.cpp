@@ -110,7 +110,7 @@ class Webcam : public Command {
   // Returns whether to go on.
   bool process(const Frame& frame) {
     const double time = frame.moment.time;
-    const ImageView picture = view_of(frame.pixels);
+    const ImageView picture = view_of(frame);
     const VideoUpdate& update = pipeline_->update(picture, time);
     steering_.update(update, picture.bounds());
     print_events(update);

@@ -17,11 +17,15 @@ inline void require_within_limit(std::int64_t width, std::int64_t height) {
   }
 }
 
-// One byte for each channel, in this order. Alpha is ignored.
-enum class PixelFormat { grey, rgb, bgr, rgba, bgra };
+// One byte for each channel, in this order. Alpha is ignored. `luma` is video's grey, which runs
+// from kLumaBlack to kLumaWhite.
+enum class PixelFormat { grey, luma, rgb, bgr, rgba, bgra };
+
+constexpr int kLumaBlack = 16;
+constexpr int kLumaWhite = 235;
 
 constexpr int channels_of(PixelFormat format) {
-  if (format == PixelFormat::grey) return 1;
+  if (format == PixelFormat::grey || format == PixelFormat::luma) return 1;
   return format == PixelFormat::rgb || format == PixelFormat::bgr ? 3 : 4;
 }
 

@@ -62,9 +62,21 @@ void convert(const std::uint8_t* pixels, int width, std::uint8_t* grey) {
   });
 }
 
+// Rounded, in 16-bit steps: several times as fast as floats.
+void expand_range(const std::uint8_t* luma, int width, std::uint8_t* grey) {
+  vectorised_loop(width, [=](auto x) {
+    const std::uint8_t above = luma[x] > kLumaBlack ? luma[x] : kLumaBlack;
+    const auto level =  // 3 too high
+        static_cast<std::uint16_t>((above < kLumaWhite ? above : kLumaWhite) - kLumaBlack + 3);
+    grey[x] = static_cast<std::uint8_t>(level - 3 + (level * 10775U >> 16U));
+  });
+}
+
 }  // namespace
 
 void make_grey(const std::uint8_t* pixels, PixelFormat format, int width, std::uint8_t* grey) {
+  if (format == PixelFormat::grey) std::copy_n(pixels, width, grey);
+  if (format == PixelFormat::luma) expand_range(pixels, width, grey);
   if (format == PixelFormat::rgb) convert<3, 0>(pixels, width, grey);
   if (format == PixelFormat::bgr) convert<3, 2>(pixels, width, grey);
   if (format == PixelFormat::rgba) convert<4, 0>(pixels, width, grey);

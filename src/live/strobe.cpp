@@ -21,7 +21,8 @@ float brightness_of(const ImageView& frame, Box region) {
       sum += row[place(region.x, region.width, across, frame.width) * channels + (channels > 1)];
     }
   }
-  return static_cast<float>(sum) / (kSteps * kSteps);
+  const float black = frame.format == PixelFormat::luma ? kLumaBlack : 0;
+  return std::max(static_cast<float>(sum) / (kSteps * kSteps) - black, 0.0F);
 }
 
 }  // namespace

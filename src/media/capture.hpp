@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
 
@@ -22,6 +23,8 @@ struct Frame {
   cv::Mat pixels;  // to find faces in: grey where that is cheaper, or BGR
   cv::Mat colour;  // BGR, if it was asked for
   Moment moment;
+  // Set if `pixels` are video's luma: keeps the decoder's buffer, which they may be a view of.
+  std::shared_ptr<const void> luma_owner;
 };
 
 // Frames from a file, a pipe, a camera or a stream.

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "image/image_view.hpp"
+#include "media/capture.hpp"
 #include "nn/matrix.hpp"
 
 // Between the core's types and OpenCV's. Views share the memory, and do not keep it alive.
@@ -31,10 +32,10 @@ inline ImageView view_of(const cv::Mat& pixels) {
           type == CV_8UC1 ? PixelFormat::grey : colour};
 }
 
-// For reading only. The channels keep their order.
-inline cv::Mat as_mat(const ImageView& view) {
-  return {view.height, view.width, CV_8UC(channels_of(view.format)), const_cast<uchar*>(view.data),
-          static_cast<std::size_t>(view.stride)};
+inline ImageView view_of(const Frame& frame) {
+  ImageView view = view_of(frame.pixels);
+  if (frame.luma_owner) view.format = PixelFormat::luma;
+  return view;
 }
 
 inline cv::Mat as_mat(Matrix& values) {

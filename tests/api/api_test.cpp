@@ -96,7 +96,7 @@ TEST_CASE("the library's tracker gives gestures if they are asked for") {
   std::string log;
   for (int frame = 0; frame < 40; ++frame) {
     const cv::Mat picture =
-        as_mat(puppet.show({9 * std::sin(24 * kDegree * static_cast<float>(frame))}));
+        grey_mat(puppet.show({9 * std::sin(24 * kDegree * static_cast<float>(frame))}));
     plain.update(picture, frame / 30.0);
     CHECK(plain.events().empty());
     watching.update(picture, frame / 30.0);

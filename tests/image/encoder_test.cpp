@@ -1,3 +1,4 @@
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "image/encoder.hpp"
@@ -48,6 +49,17 @@ TEST_CASE("every pixel format gives the grey that OpenCV does") {
       }
     });
   }
+}
+
+TEST_CASE("video's luma is stretched from 16-235 to the whole range") {
+  std::vector<uchar> luma(256);
+  std::iota(luma.begin(), luma.end(), 0);
+  each_instruction_set([&] {
+    std::vector<uchar> grey(luma.size());
+    make_grey(luma.data(), PixelFormat::luma, 256, grey.data());
+    for (const int level : luma)
+      CHECK(grey[level] == std::clamp(std::lround((level - 16) * 255 / 219.0), 0L, 255L));
+  });
 }
 
 TEST_CASE("a region that reaches outside the picture is black there") {

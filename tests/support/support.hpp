@@ -15,6 +15,12 @@
 
 namespace facedir::test {
 
+// For reading only.
+inline cv::Mat grey_mat(const ImageView& view) {
+  return {view.height, view.width, CV_8U, const_cast<uchar*>(view.data),
+          static_cast<std::size_t>(view.stride)};
+}
+
 Path project_folder();
 Path samples_folder();
 Path data_folder();  // $FACEDIR_DATA, or datasets/

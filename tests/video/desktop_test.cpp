@@ -89,7 +89,7 @@ std::string nodding_clip(const TempFolder& folder) {
     const auto now = static_cast<float>(frame);
     const float dip = 1 - std::cos(std::clamp(now - 18, 0.0F, 24.0F) * 30 * kDegree);
     frames.push_back(
-        as_mat(puppet.show({std::clamp(5 * (now - 70), 0.0F, 45.0F), -8 * dip})).clone());
+        grey_mat(puppet.show({std::clamp(5 * (now - 70), 0.0F, 45.0F), -8 * dip})).clone());
   }
   return write_clip(folder / "nod.mp4", frames);
 }

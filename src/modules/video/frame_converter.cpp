@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
-#include "base/simd.hpp"
+#include "image/image_view.hpp"
 #include "media/orientation.hpp"
 
 namespace facedir {
@@ -15,39 +16,24 @@ bool is_full_range(const AVFrame& frame, const AVPixFmtDescriptor& format) {
   return format.nb_components < 3 || std::string_view(format.name).starts_with("yuvj");
 }
 
-// From 16-235 to 0-255, rounded, in 16-bit steps: several times as fast as OpenCV's floats.
-void expand_range(const cv::Mat& luma, cv::Mat& grey) {
-  grey.create(luma.size(), CV_8U);
-  for (int row = 0; row < luma.rows; ++row) {
-    vectorised_loop(luma.cols, [from = luma.ptr(row), to = grey.ptr(row)](auto x) {
-      const uchar above = from[x] > 16 ? from[x] : 16;
-      const auto level =
-          static_cast<std::uint16_t>((above < 235 ? above : 235) - 13);  // 3 too high
-      to[x] = static_cast<uchar>(level - 3 + (level * 10775U >> 16U));
-    });
-  }
-}
-
-// Most formats begin with a plane of luma, which is the grey picture but for its range.
-bool luma_to_grey(const AVFrame& frame, cv::Mat& grey) {
-  const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+// Most formats begin with a plane of luma, which is the grey picture but for its range. Empty if
+// this one does not.
+cv::Mat luma_plane(const AVFrame& frame, const AVPixFmtDescriptor& format) {
   const AVComponentDescriptor& luma = format.comp[0];
   const int bytes = (luma.depth + 7) / 8;
   if ((format.flags & ~std::uint64_t{AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_ALPHA}) != 0 ||
       bytes > 2 || luma.step != bytes || luma.shift != 0 || frame.linesize[0] < 0) {
-    return false;
+    return {};
   }
-  const cv::Mat plane(frame.height, frame.width, bytes == 1 ? CV_8U : CV_16U, frame.data[0],
-                      frame.linesize[0]);
-  const double unit = std::ldexp(1, luma.depth - 8);
-  if (is_full_range(frame, format)) {
-    plane.convertTo(grey, CV_8U, 255 / (256 * unit - 1));
-  } else if (bytes == 1) {
-    expand_range(plane, grey);
-  } else {
-    plane.convertTo(grey, CV_8U, 255 / (219 * unit), -16 * 255 / 219.0);
-  }
-  return true;
+  return {frame.height, frame.width, bytes == 1 ? CV_8U : CV_16U, frame.data[0],
+          static_cast<std::size_t>(frame.linesize[0])};
+}
+
+void luma_to_grey(const cv::Mat& plane, int depth, bool is_full, cv::Mat& grey) {
+  const double unit = std::ldexp(1, depth - 8);
+  const double black = is_full ? 0 : kLumaBlack * unit;
+  const double gain = 255 / ((is_full ? 256 * unit - 1 : kLumaWhite * unit) - black);
+  plane.convertTo(grey, CV_8U, gain, -black * gain);
 }
 
 // From stored to shown coordinates, without any scale: that counts as the pixels' shape.
@@ -70,7 +56,7 @@ cv::Matx22d display_matrix(const AVStream& stream, const AVFrame& frame) {
   return std::abs(cv::determinant(matrix)) > 0.1 ? matrix : cv::Matx22d::eye();
 }
 
-// `stored` is left holding memory to use again.
+// `stored` is left holding memory to use again. Its pixels are never written to.
 void show(cv::Mat& stored, double pixel_width, const cv::Matx22d& turn, cv::Mat& shown) {
   const int width = std::max(cvRound(stored.cols * pixel_width), 1);
   if (width == stored.cols) {
@@ -86,9 +72,10 @@ void show(cv::Mat& stored, double pixel_width, const cv::Matx22d& turn, cv::Mat&
   } else {
     const cv::Vec2d centre((shown.cols - 1) / 2.0, (shown.rows - 1) / 2.0);
     const cv::Vec2d shift = centre - turn * centre;
-    cv::warpAffine(shown.clone(), shown,
+    const cv::Mat slanted = std::exchange(shown, {});
+    cv::warpAffine(slanted, shown,
                    cv::Matx23d(turn(0, 0), turn(0, 1), shift[0], turn(1, 0), turn(1, 1), shift[1]),
-                   shown.size());
+                   slanted.size());
   }
 }
 
@@ -99,13 +86,21 @@ void FrameConverter::convert(AVFormatContext& file, AVStream& stream, AVFrame& d
   const AVRational shape = av_guess_sample_aspect_ratio(&file, &stream, &decoded);
   const double pixel_width = shape.num > 0 ? std::clamp(av_q2d(shape), 1 / 8.0, 8.0) : 1;
   const cv::Matx22d turn = display_matrix(stream, decoded);
-  const bool has_luma = luma_to_grey(decoded, grey_);
-  if (with_colour || !has_luma) {
-    to_bgr(decoded, colour_);
-    if (!has_luma) cv::cvtColor(colour_, grey_, cv::COLOR_BGR2GRAY);
-    if (with_colour) show(colour_, pixel_width, turn, frame.colour);
+  const AVPixFmtDescriptor& format =
+      *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(decoded.format));
+  const bool is_full = is_full_range(decoded, format);
+  cv::Mat luma = luma_plane(decoded, format);
+  if (std::exchange(frame.luma_owner, nullptr)) frame.pixels.release();  // not ours to write to
+  if (with_colour || luma.empty()) to_bgr(decoded, colour_);
+  if (luma.empty()) {
+    cv::cvtColor(colour_, grey_, cv::COLOR_BGR2GRAY);
+  } else if (luma.depth() != CV_8U || is_full) {
+    luma_to_grey(luma, format.comp[0].depth, is_full, grey_);
+  } else {  // the usual kind is not copied, since tracking reads little of a frame
+    frame.luma_owner = own(av_frame_clone(&decoded));
   }
-  show(grey_, pixel_width, turn, frame.pixels);
+  show(frame.luma_owner ? luma : grey_, pixel_width, turn, frame.pixels);
+  if (with_colour) show(colour_, pixel_width, turn, frame.colour);
 }
 
 void FrameConverter::to_bgr(const AVFrame& decoded, cv::Mat& colour) {
